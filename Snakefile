@@ -1,0 +1,46 @@
+"""Isinglass: the randomized-gauge test and the density of states of binary networks."""
+
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+# In a checkout, the library beside this file wins over an installed one.
+sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
+
+
+configfile: Path(workflow.basedir, "config.yaml")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/ising.smk"
+include: "workflow/rules/gauge.smk"
+include: "workflow/rules/dos.smk"
+include: "workflow/rules/figures.smk"
+
+
+rule all:
+    """Both papers, and the experiments beyond them."""
+    default_target: True
+    input:
+        GAUGE_TARGETS + DOS_TARGETS + GAUGE_EXTRAS + DOS_EXTRAS,
+
+
+rule gauge:
+    """Morishita & Todo: every figure and the table of results."""
+    input:
+        GAUGE_TARGETS,
+
+
+rule dos:
+    """Mele et al.: every figure and the table of curves."""
+    input:
+        DOS_TARGETS,
+
+
+rule extras:
+    """Beyond the papers: your own networks and data, controls, and the link between the studies."""
+    input:
+        GAUGE_EXTRAS + DOS_EXTRAS,

@@ -1,0 +1,11 @@
+channels:
+  - conda-forge
+dependencies:
+  - python
+  - numpy
+  - h5py
+  - pydantic
+  - tqdm
+  - matplotlib-base
+  - pandas
+  - scipy

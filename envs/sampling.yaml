@@ -1,0 +1,14 @@
+channels:
+  - conda-forge
+dependencies:
+  - python
+  - numpy
+  - h5py
+  - pydantic
+  - tqdm
+  - numba
+  - scipy
+  - pillow
+  - pooch
+  - pandas
+  - mlxtend

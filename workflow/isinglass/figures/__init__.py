@@ -1,0 +1,1 @@
+"""Results in, a figure and its table of numbers out."""

@@ -1,0 +1,1 @@
+"""The randomized-gauge test of Morishita & Todo: gauges, networks, training and reconstruction."""

@@ -1,0 +1,82 @@
+"""The `ising:` part of the config, and the sampler's limits."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from isinglass.schema import Count, Distinct, Integer, Real, Section
+
+MAX_SPINS = 2**33
+MAX_SITE_UPDATES = 10**15
+
+Size = Annotated[Integer, Field(ge=2, le=1024)]
+# Adding zero turns -0.0 into 0.0, which would otherwise name another file and another random stream.
+Beta = Annotated[Real, Field(ge=0), AfterValidator(lambda beta: beta + 0.0)]
+Betas = Annotated[Distinct[Beta], Field(min_length=1, max_length=200), AfterValidator(sorted)]
+
+
+class Chain(Section):
+    """How one Markov chain is run."""
+
+    size: Size
+    thermalization: Annotated[Integer, Field(ge=0)]
+    interval: Count
+
+    def sweeps(self, samples: int) -> int:
+        return self.thermalization + samples * self.interval
+
+    def check_length(self, samples: int, key: str) -> None:
+        if samples * self.size**2 > MAX_SPINS:
+            raise ValueError(
+                f"{key} × size² is {samples * self.size**2:.2g} spins; the limit is {MAX_SPINS:.2g}"
+            )
+        if (updates := self.sweeps(samples) * self.size**2) > MAX_SITE_UPDATES:
+            raise ValueError(
+                f"(thermalization + {key} × interval) × size² is {updates:.2g} site updates; "
+                f"the limit is {MAX_SITE_UPDATES:.0e}"
+            )
+
+
+class SampleRequest(Chain):
+    """The arguments of one call to the sampler."""
+
+    beta: Beta
+    samples: Count
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        self.check_length(self.samples, "samples")
+        return self
+
+
+class Classes(Section):
+    """A lattice and the temperatures to be told apart."""
+
+    size: Size
+    betas: Betas
+
+
+class IsingSettings(Chain, Classes):
+    train_samples: Count
+    test_samples: Count
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        self.check_length(self.train_samples, "train_samples")
+        self.check_length(self.test_samples, "test_samples")
+        return self
+
+    @property
+    def spins_mb(self) -> float:
+        """The samples of all temperatures, at a byte a spin."""
+        return len(self.betas) * (self.train_samples + self.test_samples) * self.size**2 / 1e6
+
+    @property
+    def sampling_mb(self) -> float:
+        return 500 + 1.3 * self.spins_mb / len(self.betas) + 300 * self.size**2 / 1e6
+
+    @property
+    def sampling_minutes(self) -> float:
+        """Allows 5 ns for each site of a whole 64-bit word and sweep, four times the slowest measured."""
+        sweeps = self.sweeps(self.train_samples) + self.sweeps(self.test_samples)
+        return 3 + 5e-9 * sweeps * self.size * (self.size + 63) / 60

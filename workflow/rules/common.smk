@@ -1,0 +1,80 @@
+"""The validated config, and what all rules share."""
+
+import math
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from isinglass.config import ConfigError, read_study
+from isinglass.fingerprint import PACKAGE, fingerprint
+
+try:
+    study = read_study(config)
+except ConfigError as error:
+    sys.exit(str(error))
+
+RESULTS = Path(study.results_dir)
+FIGURES = Path(study.figures_dir)
+LOGS = RESULTS / "logs"
+
+# A conda environment holds the dependencies but not the library, and Snakemake clears PYTHONPATH for it.
+if PACKAGE.parent == Path(workflow.basedir, "workflow"):
+    search_path = shlex.quote(str(PACKAGE.parent)).replace("{", "{{").replace("}", "}}")
+    shell.prefix(f"set -euo pipefail; export PYTHONPATH={search_path}; ")
+
+# Local jobs share this machine's memory. A cap in the default profile would also clamp cluster requests.
+if workflow.nodes is None and not workflow.remote_exec and "mem_mb" not in workflow.global_resources:
+    workflow.register_resource("mem_mb", int(0.75 * psutil.virtual_memory().total / 1e6))
+
+
+def code_of(script):
+    """A hash of a script and the library modules behind it, so that editing them reruns just this rule."""
+    return fingerprint(Path(workflow.basedir, "workflow", "scripts", script))
+
+
+def more_on_retry(need):
+    """A resource from a number, or a function of the wildcards, multiplied by the attempt's number."""
+    return lambda wildcards, attempt: math.ceil((need(wildcards) if callable(need) else need) * attempt)
+
+
+@dataclass
+class Drawing:
+    """A figure for figures.smk to build, by calling `function(**inputs, **parameters)` for a Plot.
+
+    An input is a path, or a list or dict of inputs. The function gets .h5 files as results and .csv
+    files as DataFrames. The caption is workflow/report/CAPTION.rst, by default named after the figure.
+    """
+
+    function: str  # "module:function", within isinglass.figures
+    table: Path
+    category: str
+    inputs: dict = field(default_factory=dict)
+    parameters: dict = field(default_factory=dict)
+    caption: str | None = None
+    mem_mb: float = 500
+
+
+DRAWINGS = {}
+
+
+def add_figure(name, drawing):
+    """Declare figures/NAME.pdf, .png and .svg. Returns the PDF's path, for a named target to ask for."""
+    DRAWINGS[name] = drawing
+    return FIGURES / f"{name}.pdf"
+
+
+def paths_in(inputs):
+    """The distinct paths of nested inputs, in order."""
+    if isinstance(inputs, dict | list):
+        parts = inputs.values() if isinstance(inputs, dict) else inputs
+        return list(dict.fromkeys(path for part in parts for path in paths_in(part)))
+    return [str(inputs)]
+
+
+def as_text(inputs):
+    """Nested inputs with their paths as strings, which can be a rule's params."""
+    if isinstance(inputs, dict):
+        return {name: as_text(part) for name, part in inputs.items()}
+    return [as_text(part) for part in inputs] if isinstance(inputs, list) else str(inputs)
