@@ -1,0 +1,1 @@
+"""Densities of states of binary networks (Mele, Menichetti, Ingrosso & Potestio)."""
