@@ -1,0 +1,65 @@
+"""A sweep is a curve's recipe in which any value may be a list. It stands for all their combinations."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator
+
+from isinglass.dos.data.recipes import KINDS, Recipe, parse_recipe
+from isinglass.schema import Count, Section
+
+MAX_CURVES = 2_000
+
+
+class _Draws(Section):
+    draws: Count
+
+
+def expand(sweep: Any, kinds: tuple[str, ...] = tuple(KINDS), **defaults: Any) -> list[Recipe]:
+    """The distinct curves of a sweep. `draws: n` is short for `draw: [0, ..., n - 1]`."""
+    if not isinstance(sweep, Mapping):
+        raise ValueError(f"expected keys and values, such as {{data: {kinds[0]}, patterns: [20, 40]}}")
+    values = defaults | {key: value for key, value in sweep.items() if value is not None}
+    if values.get("data") not in kinds:
+        raise ValueError(f"data must be one of {', '.join(kinds)}, not {values.get('data')!r}")
+    axes: dict[str, Any] = {key: _axis(key, value, KINDS[values["data"]]) for key, value in values.items()}
+    if axes.pop("draws", None):
+        if "draw" in axes:
+            raise ValueError("give either draws or draw")
+        axes["draw"] = range(_Draws(draws=values["draws"]).draws)
+    if (count := math.prod(map(len, axes.values()))) > MAX_CURVES:
+        raise ValueError(f"the sweep has {count:,} curves, and the limit is {MAX_CURVES:,}")
+    recipes = (
+        parse_recipe(dict(zip(axes, point, strict=True))) for point in itertools.product(*axes.values())
+    )
+    return list({recipe.key: recipe for recipe in recipes}.values())
+
+
+def _axis(key: str, value: Any, kind: type[Recipe]) -> list[Any]:
+    if not isinstance(value, list):
+        return [value]
+    if key in kind.list_keys and not (value and all(isinstance(item, list) for item in value)):
+        return [value]
+    if not value:
+        raise ValueError(f"{key} is an empty list; to leave a sweep out, set the whole sweep to null")
+    return value
+
+
+def _expander(*kinds: str, **defaults: Any) -> PlainValidator:
+    return PlainValidator(lambda sweep: expand(sweep, kinds or tuple(KINDS), **defaults))
+
+
+def _own(sweep: Any) -> list[Recipe]:
+    """A user's entry is a file unless it says otherwise, and a file comes with its Gaussian clones."""
+    is_file = isinstance(sweep, Mapping) and sweep.get("data") in (None, "file")
+    return expand(sweep, data="file", clone=["real", "gm", "iso"]) if is_file else expand(sweep)
+
+
+_Curves = Annotated[list[Recipe], PlainSerializer(lambda recipes: [recipe.plain() for recipe in recipes])]
+Sweep = Annotated[_Curves, _expander()]
+GaussianSweep = Annotated[_Curves, _expander("gaussians", data="gaussians")]
+CloneSweep = Annotated[_Curves, _expander("mnist", "fashion_mnist", "file")]
+IsingSweep = Annotated[_Curves, _expander("ising", data="ising")]
+OwnSweep = Annotated[_Curves, PlainValidator(_own)]
