@@ -1,4 +1,4 @@
-"""Mele et al.: data sets, families of curves, and the figures and tables that show them."""
+# Mele et al.: data sets, families of curves, and the figures and tables that show them.
 
 import re
 
@@ -36,7 +36,7 @@ def reading_mb(sweeps):
 
 
 rule fetch_dos_images:
-    """MNIST or Fashion-MNIST, checked against its hashes. Local, as compute nodes often have no network."""
+    """MNIST or Fashion-MNIST, fixed by its hashes and not by our code. Compute nodes often have no network."""
     input:
         local_images,
     output:
@@ -54,7 +54,6 @@ rule fetch_dos_images:
         runtime=15,
     params:
         source=lambda wildcards: dos.image_source(wildcards.images),
-        code=fingerprint("isinglass.dos.data.downloads"),
     script:
         "../scripts/fetch_dos_images.py"
 

@@ -22,7 +22,7 @@ PAPER_FIGURES = (
     "validation",
     "scaling",
 )
-_CLASS_SIZES = {
+CLASS_SIZES = {
     "mnist": (5923, 6742, 5958, 6131, 5842, 5421, 5918, 6265, 5851, 5949),
     "fashion_mnist": (6000,) * 10,
 }
@@ -123,7 +123,7 @@ class DosSettings(Section):
     def _check_class_sizes(self, figure: str, recipe: Images) -> None:
         bundled = recipe.data == "mnist" and not any(self.image_source("mnist").values())
         for digit, count in zip(recipe.classes, recipe.counts(len(recipe.classes)), strict=True):
-            size = _BUNDLED_CLASS_SIZE if bundled else _CLASS_SIZES[recipe.data][digit]
+            size = _BUNDLED_CLASS_SIZE if bundled else CLASS_SIZES[recipe.data][digit]
             if count > size:
                 key = figure if figure in PAPER_FIGURES else f"datasets.{figure}"
                 remedy = " without a download; set dos.mnist_dir or dos.download" if bundled else ""

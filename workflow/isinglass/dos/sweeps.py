@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from isinglass.dos.data.recipes import KINDS, Recipe, parse_recipe
 from isinglass.schema import Count, Section
@@ -14,7 +14,7 @@ MAX_CURVES = 2_000
 
 
 class _Draws(Section):
-    draws: Count
+    draws: Annotated[Count, Field(le=MAX_CURVES)]
 
 
 def expand(sweep: Any, kinds: tuple[str, ...] = tuple(KINDS), **defaults: Any) -> list[Recipe]:
@@ -25,7 +25,7 @@ def expand(sweep: Any, kinds: tuple[str, ...] = tuple(KINDS), **defaults: Any) -
     if values.get("data") not in kinds:
         raise ValueError(f"data must be one of {', '.join(kinds)}, not {values.get('data')!r}")
     axes: dict[str, Any] = {key: _axis(key, value, KINDS[values["data"]]) for key, value in values.items()}
-    if axes.pop("draws", None):
+    if axes.pop("draws", None) is not None:
         if "draw" in axes:
             raise ValueError("give either draws or draw")
         axes["draw"] = range(_Draws(draws=values["draws"]).draws)

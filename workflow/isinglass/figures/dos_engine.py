@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ def validation(families: Mapping[str, Family], sweeps: SweepKeys, check: EngineC
     cases.append((f"Ising model\n$L$ = {size}", check.ising, check.exact_ising))
 
     figure = new_figure(max(PAGE, 1.6 * len(cases)), 5.6)
-    above, below = figure.subfigures(2, 1, height_ratios=[3.3, 2.3])
+    above, below = panels.stacked_parts(figure, [3.3, 2.3])
     grid = above.subplots(2, len(cases), squeeze=False, sharex="col", height_ratios=[3, 2])
     for (values, residuals), (title, sampled_dos, exact) in zip(grid.T, cases, strict=True):
         _compare(values, residuals, sampled_dos, exact)
@@ -66,7 +67,11 @@ def _compare(values: Axes, residuals: Axes, sampled: DensityOfStates, exact: Den
     for flags, marker, label in ((sampled.resolved, "o", "sampled"), (~sampled.resolved, "x", None)):
         shown = flags & sampled.seen
         energy = sampled.energy[shown]
-        style = {"color": BLUE, "markersize": 1.2 if dense and label else 3, "markerfacecolor": "none"}
+        style: dict[str, Any] = {
+            "color": BLUE,
+            "markersize": 1.2 if dense and label else 3,
+            "markerfacecolor": "none",
+        }
         values.plot(energy, sampled.ln_g[shown], marker, label=label, zorder=1, **style)
         bars = 2 * sampled.error[shown] if label else None
         difference = sampled.ln_g[shown] - exact.ln_g[shown]
@@ -108,6 +113,8 @@ def scaling(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
     curves = gather(families, sweeps)
     figure = new_figure(max(PAGE, 3.0 * len(sweeps)), 5.2)
     grid = figure.subplots(2, len(sweeps), squeeze=False)
+    for cost in grid[0, 1:]:
+        cost.sharey(grid[0, 0])
     for (cost, tails), (_, sweep) in zip(grid.T, curves.groupby("sweep", sort=False), strict=True):
         keys = panels.varying(sweep)
         x = next((key for key in keys if key in panels.SYMBOLS), "patterns")
@@ -115,7 +122,6 @@ def scaling(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
             cost, sweep, x, [key for key in keys if key != x and sweep.groupby(x)[key].nunique().max() > 1]
         )
         cost.set_title(panels.common_words(sweep))
-        cost.sharey(grid[0, 0])
         panels.draw_tails(tails, sweep)
     letter_panels(grid.flat)
     return Plot(figure, level_table(curves))
@@ -132,8 +138,8 @@ def _draw_cost(axes: Axes, curves: pd.DataFrame, x: str, series: list[str]) -> N
         if len(cut):
             axes.plot(cut[x], cut["moves"], "^", color=VERMILION, label="not converged: a lower bound")
     axes.set(yscale="log", xlabel=panels.SYMBOLS[x], ylabel="moves of all walkers")
-    if curves[x].min() > 0 and curves[x].max() > 12 * curves[x].min():
+    if curves[x].min() > 0 and x == "features":
         axes.set_xscale("log")
         axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter=ScalarFormatter())
         axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.legend()
+    axes.legend(loc="lower right")

@@ -33,12 +33,10 @@ def imbalance(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
     ]
 
     figure = new_figure(PAGE, 7.2)
-    parts = figure.subfigures(3, 1, height_ratios=[1.3, 3.5, 2.4])
+    parts = panels.lettered_parts(figure, [1.3, 3.5, 2.4])
     _draw_samples(parts[0].subplots(), groups[0])
     _draw_curves(parts[1], titled)
     _draw_peaks(parts[2].subplots(), titled)
-    for letter, part in zip("abc", parts, strict=True):
-        part.text(0.005, 0.99, f"({letter})", va="top", fontweight="bold")
     return Plot(figure, level_table(curves))
 
 
@@ -54,7 +52,7 @@ def _draw_samples(axes: Axes, curves: pd.DataFrame) -> None:
             sheet[row, :side, column, :side] = square.reshape(side, side)
     axes.imshow(sheet.reshape(2 * (side + 1), -1), cmap="gray")
     axes.set_xticks([])
-    axes.set_yticks([side / 2, 1.5 * side + 1], ["$P_0$ of these", "$P_1$ of these"])
+    axes.set_yticks([side / 2, 1.5 * side + 1], ["first class ($P_0$)", "second class ($P_1$)"])
     axes.tick_params(length=0)
     axes.set_frame_on(False)
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from isinglass.dos.family import Family
 from isinglass.dos.summary import SweepKeys, gather, level_table
-from isinglass.figures.dos_panels import common_words, draw_row
+from isinglass.figures.dos_panels import common_words, draw_row, stacked_parts
 from isinglass.figures.style import BLACK, BLUE, PAGE, VERMILION, Plot, letter_panels, new_figure
 
 # Units drawn in each layer, their names, and the output.
@@ -22,13 +22,14 @@ _NETWORKS = (
 def overview(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
     curves = gather(families, sweeps)
     figure = new_figure(PAGE, 1.3 + 1.8 * len(sweeps))
-    top, body = figure.subfigures(2, 1, height_ratios=[1.3, 1.8 * len(sweeps)])
+    top, body = stacked_parts(figure, [1.3, 1.8 * len(sweeps)])
     sketch = top.subplots()
     _sketch_networks(sketch)
     rows = body.subplots(len(sweeps), 2, squeeze=False)
     for (linear, log), (_, sweep) in zip(rows, curves.groupby("sweep", sort=False), strict=True):
         draw_row(linear, log, sweep)
-        linear.set_title(common_words(sweep), loc="right", fontsize=7)
+        title = linear.annotate(common_words(sweep), (0, 1), (18, 6), "axes fraction", "offset points")
+        title.set_in_layout(False)  # it may run on above the next panel
     letter_panels([sketch, *rows[:, 0]])
     return Plot(figure, level_table(curves))
 

@@ -39,7 +39,7 @@ _WORDS: dict[str, dict[Any, str]] = {
     "centre": {False: "as given", True: "centred"},
 }
 _KEYS = ("data", "classes", "clone", *SYMBOLS, "gauge", "shuffle", "centre", "schedule")
-ENERGY, DENSITY, LOG_DENSITY = "$E/P$", r"$P\,p(E)$", r"$\ln p(E) = \ln\,[g(E)/2^n]$"
+ENERGY, DENSITY, LOG_DENSITY = "$E/P$", r"$P\,p(E)$", r"$\ln p = \ln\,(g/2^n)$"
 _UNRESOLVED: dict[str, Any] = {"linestyle": "none", "marker": "x", "markersize": 2.8, "markeredgewidth": 0.6}
 
 
@@ -47,7 +47,7 @@ def varying(curves: pd.DataFrame, *excluded: str) -> list[str]:
     """The parameters that tell these curves apart. Equal shares of two classes need no mention."""
     if ((curves["ones"] == curves["patterns"] // 2) | curves["ones"].isna()).all():
         excluded += ("ones",)
-    return [key for key in _KEYS if key not in excluded and curves[key].nunique(dropna=False) > 1]
+    return [key for key in _KEYS if key not in excluded and curves[key].nunique() > 1]
 
 
 def in_words(curve: pd.Series, keys: Iterable[str]) -> str:
@@ -80,6 +80,18 @@ def grouped(curves: pd.DataFrame, keys: Sequence[str]) -> Iterator[tuple[str, pd
         (group for _, group in curves.groupby(list(keys), sort=False, dropna=False)) if keys else [curves]
     )
     return ((in_words(group.iloc[0], keys), group) for group in groups)
+
+
+def lettered_parts(figure: Figure, heights: Sequence[float]) -> list[SubFigure]:
+    """Parts (a), (b), ... from top to bottom, each to hold panels of its own."""
+    parts = stacked_parts(figure, heights)
+    for letter, part in zip("abc", parts, strict=False):
+        part.text(0.005, 0.99, f"({letter})", va="top", fontweight="bold")
+    return parts
+
+
+def stacked_parts(figure: Figure, heights: Sequence[float]) -> list[SubFigure]:
+    return list(figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)[:, 0])
 
 
 def draw_log(axes: Axes, x: np.ndarray, y: np.ndarray, dos: DensityOfStates, color: Any, **line: Any) -> None:
@@ -123,7 +135,7 @@ def draw_draws(linear: Axes, log: Axes, curves: pd.DataFrame, color: Any, label:
 
 
 def finish_pair(linear: Axes, log: Axes) -> None:
-    """Call once all curves are drawn, on all panels that share their axes."""
+    """Call once all curves are drawn, since it fixes the limits."""
     for axes in (linear, log):
         axes.set_xlim(-0.02, 1.02)
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])

@@ -19,7 +19,7 @@ _AXIS_NAMES = {
     "separation": "separation $m$",
     "angle": r"angle $\theta$ between the means (degrees)",
     "flipped": "flipped labels $f$",
-    "ones": "patterns of the second class $P_1$",
+    "ones": "class size $P_1$",
 }
 
 
@@ -47,11 +47,9 @@ def _sweep(curves: pd.DataFrame, color: str, x: str, series: str) -> Plot:
     rows = math.ceil(len(tiles) / _MOST_COLUMNS)
     heights = [0.5 + rows * (3.0 if rows == 1 else 2.5), 2.2]
     figure = new_figure(PAGE, sum(heights))
-    above, below = figure.subfigures(2, 1, height_ratios=heights)
+    above, below = panels.lettered_parts(figure, heights)
     _draw_tiles(above, curves, tiles, rows, color)
     _draw_peaks(below, curves, x, series)
-    for letter, part in zip("ab", (above, below), strict=True):
-        part.text(0.005, 0.99, f"({letter})", va="top", fontweight="bold")
     return Plot(figure, level_table(curves))
 
 
@@ -66,7 +64,7 @@ def _draw_tiles(
     labels = [label for label, _ in panels.grouped(curves, [color])]
     colors = dict(zip(labels, ordered_colors(len(labels)), strict=True))
     columns = math.ceil(len(tiles) / rows)
-    grid = part.subplots(2 * rows, columns, squeeze=False, sharey="row")
+    grid = part.subplots(2 * rows, columns, squeeze=False)
     places = [grid[2 * row : 2 * row + 2, column] for row in range(rows) for column in range(columns)]
     # Spare places open the last row, which puts clones of equal separation under one another.
     spare = slice((rows - 1) * columns, (rows - 1) * columns + len(places) - len(tiles))
@@ -83,10 +81,9 @@ def _draw_tiles(
         panels.finish_pair(linear, log)
         if number % columns == 0 and number <= spare.start:
             linear.set_ylabel(panels.DENSITY)
-            log.set_ylabel(r"$\ln p(E)$")
-            for axes in (linear, log):
-                axes.tick_params(labelleft=True)
+            log.set_ylabel(panels.LOG_DENSITY)
     panels.color_legend(part, colors, curves)
+    part.align_ylabels()
 
 
 def _draw_peaks(part: SubFigure, curves: pd.DataFrame, x: str, series: str) -> None:

@@ -57,7 +57,7 @@ class Pool:
         return [self._prepare(self._raw[members]).astype(np.float64, copy=False) for members in self._members]
 
     @cached_property
-    def _covariance_roots(self) -> list[NDArray[np.float64]]:
+    def _covariance_roots(self) -> list[Any]:
         """R with RᵀR = the class's covariance. Unlike Cholesky's, it exists when that is singular."""
         deviations = ((inputs - inputs.mean(axis=0)) / np.sqrt(len(inputs)) for inputs in self._inputs)
         return [np.linalg.qr(rows, mode="r") if len(rows) > rows.shape[1] else rows for rows in deviations]

@@ -56,6 +56,10 @@ def read_table(path: Path, selection: Selection, decimal: str | None) -> tuple[N
         raise ValueError('it is not UTF-8 text; in a spreadsheet, save it as "CSV UTF-8"') from None
     except csv.Error as error:
         raise ValueError(f"it is not a table; look for a quotation mark left open ({error})") from None
+    if swallowed := next((label for label in set(labels) if "\n" in label), None):
+        raise ValueError(
+            f"the label {swallowed[:60]!r} spans several rows; look for a quotation mark left open"
+        )
     if len(labels) > 2 and labels[-1].strip().casefold() in {"total", "sum"} - set(labels[:-1]):
         raise ValueError(f"its last row, {labels[-1]!r}, sums up the others; delete it")
     keep = [_is_feature(table, selection, column, inputs[:, i]) for i, column in enumerate(features)]
@@ -163,7 +167,7 @@ def _first_fault(table: _Table, label: int, features: list[int], marks: str) -> 
                     "correct it, or leave the column out with `ignore`"
                 )
             marks = fitting
-    return "some rows end in more separators than the header, or hold only tabs or unusual spaces"
+    return "look for a quotation mark left open, or rows that end in more separators than the header"
 
 
 def _is_number(cell: str, mark: str) -> bool:

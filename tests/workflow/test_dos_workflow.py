@@ -1,0 +1,59 @@
+import socket
+
+import numpy as np
+import pandas as pd
+
+import isinglass as ig
+from isinglass.dos.settings import PAPER_FIGURES
+
+GAUSSIANS = {"features": 7, "patterns": 10, "separation": [0.5, 2], "ones": 5, "draws": 1, "max_moves": None}
+NOTHING = {**dict.fromkeys([*PAPER_FIGURES, "ising", "datasets"]), "download": False, "tolerance": 0.1}
+
+
+def checkpoints(study):
+    return {path.name: path.stat().st_mtime_ns for path in study.folder.glob("results/dos/checkpoints/*/*")}
+
+
+def test_curves_are_shared_added_one_by_one_and_built_without_a_network(study):
+    fashion = {"small": {"patterns": 8, "ones": 4}, "large": None}
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        figures = {"separation": GAUSSIANS, "angle": GAUSSIANS | {"angle": 180}, "fashion": fashion}
+        study.configure(dos=NOTHING | figures | {"download": True, "fashion_mnist_url": url})
+        offline = study.run("dos", check=False, env={"no_proxy": "127.0.0.1"})
+    assert offline.returncode != 0 and "dos.fashion_mnist_dir" in offline.stdout
+    assert {path.name for path in study.folder.glob("figures/*.pdf")} == {
+        "dos_separation.pdf",
+        "dos_angle.pdf",
+    }
+    before = checkpoints(study)
+    assert len(before) == 2
+
+    study.configure(dos={"download": False, "separation": {"separation": [1, 2, 0.5]}})
+    study.run("results/dos/curves.csv")
+    after = checkpoints(study)
+    assert len(after) == 3 and before.items() <= after.items()
+    table = pd.read_csv(study.folder / "results/dos/curves.csv").set_index("separation")
+    assert table["figures"].to_dict() == {1: "separation", 2: "separation angle", 0.5: "separation angle"}
+    assert table["converged"].all()
+    assert study.planned("dos") == {"draw_dos_angle": 1, "draw_dos_separation": 1, "dos": 1}
+
+
+def test_a_users_file_gets_its_curve_its_clones_and_a_figure(study):
+    inputs = np.random.default_rng(0).normal(size=(14, 9)).round(2)
+    table = pd.DataFrame(inputs).assign(Class=["cat", "dog"] * 7)
+    table.to_csv(study.folder / "my pets.csv", sep=";", decimal=",")
+    study.configure(dos=NOTHING | {"datasets": {"pets": {"file": "my pets.csv", "label": "class"}}})
+    study.run("figures/dos_pets.pdf")
+
+    (file,) = study.folder.glob("results/dos/curves/*.h5")
+    curves = {curve.parameters["clone"]: curve for curve in ig.load(file).curves.values()}
+    assert set(curves) == {"real", "gm", "iso"}
+    np.testing.assert_array_equal(curves["real"].inputs, inputs)
+    for curve in curves.values():
+        exact = ig.exact_density_of_states(curve.inputs, curve.labels)
+        np.testing.assert_allclose(curve.dos.ln_g, exact.ln_g, atol=0.4)  # four times the tolerance
+
+    (study.folder / "my pets.csv").write_text("a,class\n1,cat\n,dog\n")
+    assert "row 3, column 1 ('a') is empty" in study.run("figures/dos_pets.pdf", check=False).stdout
