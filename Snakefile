@@ -1,4 +1,4 @@
-"""Isinglass: the randomized-gauge test and the density of states of binary networks."""
+# Isinglass: the randomized-gauge test and the density of states of binary networks.
 
 import sys
 from pathlib import Path
@@ -16,6 +16,7 @@ configfile: Path(workflow.basedir, "config.yaml")
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/ising.smk"
+include: "workflow/rules/training.smk"
 include: "workflow/rules/gauge.smk"
 include: "workflow/rules/dos.smk"
 include: "workflow/rules/figures.smk"

@@ -1,5 +1,6 @@
 """A tiny study in a folder of its own, driven through the snakemake command as a user would."""
 
+import copy
 import os
 import re
 import shutil
@@ -25,8 +26,11 @@ TINY = {
         "networks": {
             "fnn": {"epochs": 2, "batch_size": 32, "block_size": 4},
             "cnn": {"epochs": 2, "batch_size": 32, "block_size": 4},
+            "fnn_tuned": None,
+            "pooled": None,
         },
     },
+    "dos": {"download": False},
 }
 
 
@@ -46,7 +50,7 @@ class Study:
 
     def configure(self, **changes):
         """Merge changes into the overlay, as another --configfile would."""
-        update_config(self.config, changes)
+        update_config(self.config, copy.deepcopy(changes))
         (self.folder / "overlay.yaml").write_text(yaml.safe_dump(self.config, sort_keys=False))
         return self
 

@@ -1,18 +1,13 @@
 """The one schema of config.yaml."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from isinglass.dos.settings import DosSettings
 from isinglass.gauge.settings import GaugeSettings
 from isinglass.ising.settings import IsingSettings
-from isinglass.schema import Integer, Section, explain
-
-
-class ConfigError(ValueError):
-    """The config cannot be run; each line of the message names a key."""
+from isinglass.schema import Integer, Section
 
 
 def _usable_folder(path: str) -> str:
@@ -36,10 +31,3 @@ class Study(Section):
     def _networks_fit_the_samples(self) -> Self:
         self.gauge.check_against(self.ising)
         return self
-
-
-def read_study(config: Mapping[str, Any]) -> Study:
-    try:
-        return Study.model_validate(config)
-    except ValidationError as error:
-        raise ConfigError("\n  ".join(["Error in the config:", *explain(error)])) from None

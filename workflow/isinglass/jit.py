@@ -57,13 +57,17 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     return compiled
 
 
-@intrinsic
+# Numba supplies an intrinsic's first argument, which type checkers cannot know.
+_instruction: Callable[..., Any] = intrinsic
+
+
+@_instruction
 def popcount(_context: Any, word: Any) -> Any:
     """The number of set bits, in the word's own type."""
     return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
 
-@intrinsic
+@_instruction
 def trailing_zeros(_context: Any, word: Any) -> Any:
     """The position of the lowest set bit, in the word's own type; the word's width if it is zero."""
 

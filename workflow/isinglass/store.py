@@ -93,7 +93,7 @@ def open_result(path: PathLike) -> Iterator[h5py.File]:
 def _write_result(group: h5py.Group, result: Any) -> None:
     kind = type(result)
     group.attrs["kind"] = f"{kind.__module__.removeprefix('isinglass.')}.{kind.__name__}"
-    group.attrs["description"] = kind.__doc__.splitlines()[0]
+    group.attrs["description"] = str(kind.__doc__).splitlines()[0]
     for field in dataclasses.fields(result):
         _write(group, field.name, getattr(result, field.name), **field.metadata)
 

@@ -14,7 +14,7 @@ STREAMS = 64
 
 
 def new_state(seeds: np.random.SeedSequence) -> Words:
-    return seeds.generate_state(4 * STREAMS, np.uint64)
+    return np.asarray(seeds.generate_state(4 * STREAMS, np.uint64), np.uint64)
 
 
 @kernel(inline="always")

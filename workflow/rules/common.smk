@@ -1,4 +1,4 @@
-"""The validated config, and what all rules share."""
+# The validated config, and what all rules share.
 
 import math
 import shlex
@@ -6,18 +6,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
+from pydantic import ValidationError
 
-from isinglass.config import ConfigError, read_study
+from isinglass.config import Study
 from isinglass.fingerprint import PACKAGE, fingerprint
+from isinglass.schema import explain
+
+
+def refuse(*problems):
+    """Stop before any job, without a traceback. Each problem begins with its key."""
+    sys.exit("\n  ".join(["Error in the config:", *problems]))
+
 
 try:
-    study = read_study(config)
-except ConfigError as error:
-    sys.exit(str(error))
+    study = Study.model_validate(config)
+except ValidationError as error:
+    refuse(*explain(error))
 
 RESULTS = Path(study.results_dir)
 FIGURES = Path(study.figures_dir)
 LOGS = RESULTS / "logs"
+BEYOND = "Beyond the papers"  # a category of the report
 
 # A conda environment holds the dependencies but not the library, and Snakemake clears PYTHONPATH for it.
 if PACKAGE.parent == Path(workflow.basedir, "workflow"):

@@ -1,4 +1,4 @@
-"""One rule for each figure that the other files declared with add_figure."""
+# One rule for each figure that the other files declared with add_figure.
 
 for figure_name, drawing in DRAWINGS.items():
 

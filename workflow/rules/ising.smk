@@ -1,4 +1,4 @@
-"""Samples of the ferromagnet, and their check against the exact solution."""
+# Samples of the ferromagnet, and their check against the exact solution.
 
 ising = study.ising
 SAMPLES = {beta: RESULTS / f"ising/beta{beta}.h5" for beta in ising.betas}

@@ -67,6 +67,11 @@ class IsingSettings(Chain, Classes):
         return self
 
     @property
+    def betas_around_transition(self) -> list[float]:
+        """The coldest and the hottest temperature: as far to either side as the samples reach."""
+        return sorted({self.betas[-1], self.betas[0]}, reverse=True)
+
+    @property
     def spins_mb(self) -> float:
         """The samples of all temperatures, at a byte a spin."""
         return len(self.betas) * (self.train_samples + self.test_samples) * self.size**2 / 1e6

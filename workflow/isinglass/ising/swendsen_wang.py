@@ -143,7 +143,7 @@ def _label_runs(bonds: Words, size: int, words: int, labels: Labels, pairs: Labe
             pairs[listed] = (top + row) * WIDTH + last
             pairs[listed + ONE] = _run(beside, bonds[beside] & within_right, ZERO)
             listed += u64(2) * (bonds[top + row] >> last)
-    return np.int64(listed)
+    return int(listed)
 
 
 @kernel(inline="always")

@@ -1,0 +1,36 @@
+"""Figs. 15 and 17: the unsigned reconstruction beside the sum of the gauges."""
+
+import numpy as np
+
+from isinglass.figures.maps import full_scale, map_table, show_map
+from isinglass.figures.style import GREY, Plot, new_figure
+from isinglass.gauge.comparison import correlations, nearest_target
+from isinglass.gauge.results import TrainedBlock
+from isinglass.gauge.scoring import reconstruct, typical_trial
+
+
+def beside_reconstruction(block: TrainedBlock) -> Plot:
+    position, rule = typical_trial(block)
+    field, gauges = reconstruct(block, position), block.gauges[position]
+    signs, target = nearest_target(field, gauges)
+    symbol, parts = (
+        (r"\Gamma", ["sites"]) if field.ndim == 2 else (r"\Theta", ["horizontal bonds", "vertical bonds"])
+    )
+    name = "".join(f"{'+' if sign > 0 else '-'}{symbol}_{index}" for index, sign in enumerate(signs, start=1))
+    field, target = (
+        np.reshape(values, (-1, *gauges.shape[1:])) for values in (field / full_scale(field), target)
+    )
+
+    figure = new_figure(5.4, 0.25 + 2.15 * len(parts))
+    maps: dict[str, np.ndarray] = {}
+    for (left, right), part, found, true in zip(
+        figure.subplots(len(parts), 2, squeeze=False), parts, field, target, strict=True
+    ):
+        maps |= {f"reconstruction, {part}": found, f"sum of gauges, {part}": true}
+        title = rf"${symbol}_\mathrm{{rec}}$ (scaled to ±1), $r = {correlations(found, true[None])[0]:.3f}$"
+        figure.colorbar(show_map(left, found, 1.0, title), ax=left, ticks=[-1, 0, 1], shrink=0.9)
+        image = show_map(right, true, len(gauges), f"${name.lstrip('+')}$")
+        figure.colorbar(image, ax=right, ticks=range(-len(gauges), len(gauges) + 1, 2), shrink=0.9)
+        left.set_ylabel(part.capitalize())
+    figure.suptitle(rule, color=GREY, fontsize=6.5)
+    return Plot(figure, map_table(maps))

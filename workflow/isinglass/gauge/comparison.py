@@ -1,0 +1,53 @@
+"""How close a reconstructed field is to the true gauges.
+
+A field on sites has the shape (row, column), and one on bonds (direction, row, column).
+"""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from isinglass.gauge.results import Floats, Integers
+from isinglass.ising.lattice import Spins, bond_products
+
+
+class Agreement(NamedTuple):
+    """`wrong` counts sites or bonds, and is NaN under several gauges, where no single pattern is right."""
+
+    wrong: float
+    correlation: float
+    correlation_unaligned: float
+
+
+def correlations(values: np.ndarray, others: np.ndarray) -> Floats:
+    """Pearson's r between `values` and each of `others`; 0 where either is constant or training diverged."""
+    x, y = values.ravel().astype(float), others.reshape(len(others), -1).astype(float)
+    x, y = x - x.mean(), y - y.mean(axis=1, keepdims=True)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.nan_to_num(y @ x / np.sqrt((x @ x) * (y * y).sum(axis=1)), posinf=0, neginf=0)
+
+
+def _candidates(field: Floats, gauges: Spins) -> tuple[Integers, Integers]:
+    """The signs that the gauges may have in the field, and the sums that they give.
+
+    All plus comes first and, for sites, all minus last: Γ and −Γ are one model, with one Θ.
+    """
+    on_sites = field.ndim == 2
+    signs = np.array(list(itertools.product((1, -1) if on_sites else (1,), repeat=len(gauges))))
+    return signs, np.tensordot(signs, gauges if on_sites else bond_products(gauges), axes=1)
+
+
+def nearest_target(field: Floats, gauges: Spins) -> tuple[Integers, Integers]:
+    """The signs and the sum, ±Γ₁ ± Γ₂ ± … or Θ₁ + Θ₂ + …, that the field is most like."""
+    signs, targets = _candidates(field, gauges)
+    best = np.argmax(correlations(field, targets))
+    return signs[best], targets[best]
+
+
+def compare(field: Floats, gauges: Spins) -> Agreement:
+    _, targets = _candidates(field, gauges)
+    r = correlations(field, targets)
+    # An undecided (zero or NaN) entry counts as wrong under either sign.
+    wrong = min(np.sum(np.sign(field) != target) for target in targets) if len(gauges) == 1 else np.nan
+    return Agreement(float(wrong), float(r.max()), float(r[[0, -1]].max()))

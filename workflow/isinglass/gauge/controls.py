@@ -1,0 +1,53 @@
+"""Two ways to the gauge that learn nothing, scored like the networks."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from isinglass.gauge.comparison import compare
+from isinglass.gauge.gauges import deal, draw_gauges
+from isinglass.gauge.results import Floats
+from isinglass.ising.lattice import Spins, bond_products
+from isinglass.ising.results import IsingSamples
+from isinglass.seeds import generator
+
+PRINCIPAL_COMPONENT, NEIGHBOUR_PRODUCT = "principal component", "neighbour product"
+
+
+def principal_component(gauged: Spins, rng: np.random.Generator) -> Floats:
+    """The leading eigenvector of ⟨σσ'⟩. The spins' mean is zero by symmetry, so nothing is subtracted."""
+    data = gauged.reshape(len(gauged), -1).astype(np.float32)
+    sites = data.shape[1]
+    moments = LinearOperator((sites, sites), lambda vector: (data @ vector) @ data, dtype=np.float32)
+    _, vectors = eigsh(moments, k=1, v0=rng.standard_normal(sites, np.float32), tol=1e-4, ncv=min(sites, 10))
+    return vectors.reshape(gauged.shape[1:])
+
+
+def neighbour_product(gauged: Spins) -> Floats:
+    """⟨σσ'⟩ on each bond, which has the sign of its coupling at every temperature."""
+    parts = np.array_split(gauged, -(-len(gauged) // 256))
+    return np.sum([bond_products(part).sum(axis=0, dtype=np.int32) for part in parts], axis=0) / len(gauged)
+
+
+def _rows(
+    samples: Sequence[IsingSamples], gauges: int, trials: int, seed: int
+) -> Iterator[dict[str, object]]:
+    train = deal([temperature.train for temperature in samples], gauges)
+    # A single gauge multiplies both controls' results by itself, so every trial would score the same.
+    for trial in range(1 if gauges == 1 else trials):
+        patterns = draw_gauges(seed, trial, gauges, samples[0].size)
+        gauged = train.spins * patterns[train.gauge_index]
+        fields = {
+            PRINCIPAL_COMPONENT: principal_component(gauged, generator(seed, "Lanczos start", trial)),
+            NEIGHBOUR_PRODUCT: neighbour_product(gauged),
+        }
+        for control, field in fields.items():
+            setting = {"control": control, "gauges": gauges, "largest_beta": samples[-1].beta, "trial": trial}
+            yield {**setting, "entries": field.size, **compare(field, patterns)._asdict()}
+
+
+def score_controls(samples: Sequence[IsingSamples], gauges: int, trials: int, seed: int) -> pd.DataFrame:
+    """One row for each control and trial, on the training data that a network's trial of that number sees."""
+    return pd.DataFrame(_rows(samples, gauges, trials, seed))

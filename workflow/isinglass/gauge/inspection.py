@@ -1,0 +1,57 @@
+"""Stored trials as a DataFrame, or as plain Keras models."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from isinglass.files import PathLike
+from isinglass.gauge.results import TrainedBlock
+from isinglass.gauge.scoring import TRIAL_COLUMNS, Scores, score
+from isinglass.gauge.settings import Recipe
+from isinglass.store import load, load_parameters
+
+if TYPE_CHECKING:
+    import keras
+
+
+def trial_table(scores: Scores) -> pd.DataFrame:
+    return pd.DataFrame({name: getattr(scores, name) for name in TRIAL_COLUMNS})
+
+
+def load_trials(path: PathLike) -> pd.DataFrame:
+    """One row for each trial of an experiment's scores file, or of a single block."""
+    result = load(path)
+    if isinstance(result, TrainedBlock):
+        return trial_table(score([result])).assign(block=load_parameters(path)["block"])
+    if not isinstance(result, Scores):
+        raise ValueError(f"{path} holds {type(result).__name__}, not trials")
+    return trial_table(result)
+
+
+def load_model(
+    experiment: PathLike, trial: int, build: "Callable[[int, int], keras.Model] | None" = None
+) -> "keras.Model":
+    """A trained trial as a plain Keras model, from a folder such as results/gauge/fnn/gauges1 or a file in it.
+
+    The model takes gauged spins of shape (batch, L, L, 1). For a network of your own, pass the function
+    that builds it: a result file never gets to choose code to run.
+    """
+    from isinglass.gauge.networks import build_network  # TensorFlow is slow to import, and tables do without
+
+    folder = Path(experiment).parent if Path(experiment).is_file() else Path(experiment)
+    recipe = Recipe(**load_parameters(folder / "block0.h5")["recipe"])
+    path = folder / f"block{trial // recipe.block_size}.h5"
+    if not path.is_file() or trial not in (block := load(path)).trial:
+        raise ValueError(f"trial {trial} has not been trained in {folder}")
+    if build is None and recipe.source is not None:
+        raise ValueError(
+            f"{folder} holds a network of your own; pass its function, {recipe.architecture}, as build"
+        )
+    size, classes = block.gauges.shape[-1], len(block.test.betas)
+    model = build_network(recipe, size, classes) if build is None else build(size, classes)
+    if not model.built:
+        model.build((None, size, size, 1))
+    model.set_weights([values[trial - block.trial[0]] for values in block.weights.values()])
+    return model

@@ -1,0 +1,49 @@
+# Every figure that needs no download, in minutes: snakemake --configfile workflow/presets/quick.yaml
+# It has folders of its own, so a trial run never overwrites, or passes for, a full one.
+
+results_dir: results/quick
+figures_dir: figures/quick
+
+ising:
+  size: 16
+  thermalization: 256
+  interval: 16
+  train_samples: 1000
+  test_samples: 200
+
+gauge:
+  trials: 64
+  networks:
+    fnn: { epochs: 20, block_size: 64, learning_rate: 4e-3, l2: { hidden: 0.1 } }
+    cnn: { epochs: 24, block_size: 64, learning_rate: 1e-3, layer_rates: { output: 1 }, l2: { hidden: 0.1, filters: 0.3 } }
+    fnn_tuned: { trials: 64, block_size: 64, learning_rate: 4e-3, l2: { hidden: 0.05 } }
+    pooled: { trials: 3, epochs: 3 }
+  limits: { trials: 64, control_trials: 4, beta_cuts: 3, gauges: [1, 2, 4] }
+
+dos:
+  download: false
+  tolerance: 0.05
+  max_moves: 3e7
+  fig1:
+    teacher: {features: [251, 501]}
+    mnist: {alpha: [0.1, 0.4]}
+    hidden: {hidden: [0, 3, 25]}
+    ten_classes: {hidden: [20]}
+  fig2:
+    small: {ones: [3, 15, 27, 39, 51, 63, 75]}
+    large: {patterns: 314, ones: [40, 99, 157, 215, 274]}
+    control: {ones: [3, 39, 75]}
+  fashion:
+    small: {ones: [3, 15, 27, 39, 51, 63, 75]}
+    large: {ones: [49, 196, 343]}
+  separation: {separation: [0, 0.5, 1, 1.5], draws: 2}
+  angle: {angle: [180, 90, 20], draws: 2}
+  mislabelling: {flipped: [0, 10, 20, 30], draws: 2}
+  clones: {ones: [10, 40, 70]}
+  validation:
+    ising_size: 8
+    schedules: {features: 19, patterns: 19, draws: 3, max_moves: 3e7}
+  scaling:
+    features: {features: [101, 251, 501], draws: 2}
+    patterns: {patterns: [10, 20, 30, 50, 101], draws: 2}
+  ising: {beta: [0, 0.3, 0.44], draws: 2}
