@@ -24,7 +24,7 @@ class Checkpoint:
             is_array = isinstance(part, np.ndarray)
             self._identity.update(repr((part.dtype.str, part.shape) if is_array else part).encode())
             if is_array:
-                self._identity.update(np.ascontiguousarray(part))
+                self._identity.update(np.ascontiguousarray(part).data)
 
     def _seal(self, payload: bytes) -> bytes:
         seal = self._identity.copy()

@@ -6,12 +6,11 @@ from numpy.typing import ArrayLike
 from isinglass.dos.curve import Counts, DensityOfStates, exact_curve
 from isinglass.dos.network import Network, classifier_model
 from isinglass.dos.perceptron import Perceptron
-from isinglass.dos.problem import checked_problem
+from isinglass.dos.problem import MAX_ENUMERATED_WEIGHTS, checked_problem
 from isinglass.dos.system import NO_ALLOCATION
 from isinglass.jit import kernel, trailing_zeros
 from isinglass.progress import progress
 
-MAX_WEIGHTS = 32
 # Configurations × vector operations in each: about a minute.
 MAX_WORK = 2**36
 
@@ -21,7 +20,7 @@ def _count(system: Perceptron | Network, first: int, last: int, counts: Counts) 
     """Follow the cyclic Gray code, in which step k flips the weight numbered by k's lowest set bit."""
     for step in range(first, last):
         move = min(trailing_zeros(step), system.weights.size - 1)
-        counts[np.uintp(system.propose(move))] += 1
+        counts[np.uintp(system.propose(move, move))] += 1
         system.commit(move)
 
 
@@ -31,8 +30,8 @@ def exact_density_of_states(inputs: ArrayLike, labels: ArrayLike, hidden: int = 
     The arguments are those of `density_of_states`. The network may have up to 32 weights.
     """
     problem = checked_problem(inputs, labels, hidden)
-    if problem.weights > MAX_WEIGHTS:
-        raise _too_large(problem.weights, MAX_WEIGHTS)
+    if problem.weights > MAX_ENUMERATED_WEIGHTS:
+        raise _too_large(problem.weights, MAX_ENUMERATED_WEIGHTS)
     model = classifier_model(problem)
     states = 2**model.weights
     if states * model.move_cost > MAX_WORK:

@@ -2,8 +2,8 @@
 
 A unit's output does not change when a pattern is multiplied by a positive number, so each pattern gets
 its own scale. Decimals and multiples of a common unit become the smallest whole numbers in the same
-proportions. Anything else is rounded: to 36 bits, or to 16 where that provably changes too few signs
-to matter, because 16-bit patterns are four times as fast to walk on.
+proportions. Anything else is rounded: to 36 bits, or to 16 where a trial shows that this changes almost no
+signs, because 16-bit patterns are four times as fast to walk on.
 """
 
 from fractions import Fraction
@@ -49,8 +49,10 @@ def _convert(block: NDArray[np.number]) -> Integers:
             patterns[row] = np.rint(values / np.abs(values).max() * 2.0**_FINE_BITS)
         else:
             patterns[row] = whole // np.gcd.reduce(whole)
-    if rounded.any() and block.shape[1] >= _FEWEST_COARSE_FEATURES:
-        patterns[rounded] = _coarsened_if_harmless(patterns[rounded])
+    if 2 * rounded.sum() >= len(block) and block.shape[1] >= _FEWEST_COARSE_FEATURES:
+        # A few continuous patterns have a tiny common unit by chance; they must not widen the rest.
+        wide = np.abs(patterns).max(axis=1) > _COARSE_SCALE
+        patterns[wide] = _coarsened_if_harmless(patterns[wide])
     return patterns.astype(narrowest_type(np.abs(patterns).max()))
 
 
@@ -93,9 +95,10 @@ def _coarsened_if_harmless(fine: Integers) -> Integers:
 
     Each pattern's sum is made odd. Rounding then cannot invent a tie, and g(E) = g(P−E) stays exact.
     """
-    coarse = np.rint(fine * (_COARSE_SCALE / 2.0**_FINE_BITS))
+    coarse = np.rint(fine * (_COARSE_SCALE / np.abs(fine).max(axis=1, keepdims=True)))
     even = np.flatnonzero(coarse.sum(axis=1) % 2 == 0)
     coarse[even, np.abs(coarse[even]).argmax(axis=1)] += 1
     probes = generator(0, "probes").choice([-1.0, 1.0], (fine.shape[1], min(2**16 // len(fine), 1024)))
     changed = (fine.astype(np.float64) @ probes >= 0) != (coarse @ probes >= 0)
-    return coarse.astype(np.int64) if changed.sum() <= 1 + _TOLERATED_SIGN_CHANGES * changed.size else fine
+    harmless = changed.sum() <= 1 + _TOLERATED_SIGN_CHANGES * changed.size and changed.sum(axis=1).max() <= 2
+    return coarse.astype(np.int64) if harmless else fine

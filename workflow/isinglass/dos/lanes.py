@@ -2,7 +2,7 @@
 
 A move touches only a few vectors, too few for the compiler's own loop vectoriser, whose set-up and
 remainder loops would cost more than the work. These are LLVM's portable vector types, which it maps to
-AVX-512, AVX2, NEON or plain registers. Arrays have the shape (rows, blocks, LANES).
+AVX-512, AVX2, NEON or plain registers. Arrays come from `in_blocks`.
 """
 
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from isinglass.dos.integers import Integers
 
 LANES = 32
 _CACHE_LINE = 64
+_operation: Callable[..., Any] = intrinsic  # untyped, because Numba supplies each one's first argument
 
 
 def in_blocks(rows: Integers, dtype: DTypeLike, padding: int = 0) -> Integers:
@@ -34,7 +35,7 @@ def in_blocks(rows: Integers, dtype: DTypeLike, padding: int = 0) -> Integers:
 
 
 class _Vector(types.Type):
-    def __init__(self, element: types.Integer) -> None:
+    def __init__(self, element: Any) -> None:
         self.element = element
         self.llvm = ir.VectorType(ir.IntType(element.bitwidth), LANES)
         super().__init__(name=f"Vector({element})")
@@ -63,17 +64,15 @@ def _splat(builder: Any, scalar: Any, kind: Any) -> Any:
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = signature.args[0]
-    indices = [context.cast(builder, args[i], signature.args[i], types.intp) for i in (1, 2)]
+    row, block = (context.cast(builder, args[i], signature.args[i], types.intp) for i in (1, 2))
     array = context.make_array(kind)(context, builder, args[0])
-    element = cgutils.get_item_pointer(context, builder, kind, array, [*indices, cgutils.intp_t(0)])
-    return builder.bitcast(element, _Vector(kind.dtype).llvm.as_pointer())
+    blocks = builder.extract_value(array.shape, 1)
+    vector = _Vector(kind.dtype).llvm
+    start = builder.gep(array.data, [builder.mul(builder.mul(row, blocks), cgutils.intp_t(LANES))])
+    return builder.gep(builder.bitcast(start, vector.as_pointer()), [block])
 
 
-def _count(builder: Any, flags: Any) -> Any:
-    return builder.ctpop(builder.zext(builder.bitcast(flags, ir.IntType(LANES)), cgutils.intp_t))
-
-
-@intrinsic
+@_operation
 def load(_context: Any, array: Any, row: Any, block: Any) -> Any:
     vector = _Vector(array.dtype)
 
@@ -83,7 +82,7 @@ def load(_context: Any, array: Any, row: Any, block: Any) -> Any:
     return vector(array, row, block), generate
 
 
-@intrinsic
+@_operation
 def store(_context: Any, array: Any, row: Any, block: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[3], _address(context, builder, signature, args), align=1)
@@ -91,7 +90,21 @@ def store(_context: Any, array: Any, row: Any, block: Any, vector: Any) -> Any:
     return (types.none(array, row, block, vector), generate) if vector.element == array.dtype else None
 
 
-@intrinsic
+@_operation
+def prefetch(_context: Any, array: Any, row: Any, block: Any) -> Any:
+    """Start to bring a block into the cache. A row outside the array does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, flag = _address(context, builder, signature, args), cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        to_read, keep_closest, as_data = flag(0), flag(3), flag(1)
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, to_read, keep_closest, as_data])
+
+    return types.none(array, row, block), generate
+
+
+@_operation
 def add_multiple(_context: Any, base: Any, factor: Any, step: Any) -> Any:
     """base + factor × step. The product has the type of `step`, and the sum that of `base`."""
 
@@ -102,14 +115,14 @@ def add_multiple(_context: Any, base: Any, factor: Any, step: Any) -> Any:
     return base(base, factor, step), _lowering(emit)
 
 
-@intrinsic
+@_operation
 def filled(_context: Any, like: Any, value: Any) -> Any:
     """`value` in every lane, with the element type of the array `like`."""
     vector = _Vector(like.dtype)
     return vector(like, value), _lowering(lambda builder, _like, value: _splat(builder, value, vector.llvm))
 
 
-@intrinsic
+@_operation
 def minus_one_if_negative(_context: Any, like: Any, vector: Any) -> Any:
     """−1 in the negative lanes and 0 elsewhere, with the element type of the array `like`."""
     result = _Vector(like.dtype)
@@ -120,7 +133,7 @@ def minus_one_if_negative(_context: Any, like: Any, vector: Any) -> Any:
     return result(like, vector), _lowering(emit)
 
 
-@intrinsic
+@_operation
 def maximum(_context: Any, first: Any, second: Any) -> Any:
     def emit(builder: Any, first: Any, second: Any) -> Any:
         return builder.select(builder.icmp_signed(">", first, second), first, second)
@@ -128,20 +141,26 @@ def maximum(_context: Any, first: Any, second: Any) -> Any:
     return first(first, second), _lowering(emit)
 
 
-@intrinsic
-def count_negative(_context: Any, vector: Any) -> Any:
+@_operation
+def total(_context: Any, vector: Any) -> Any:
+    """The sum of the lanes, which must fit 32 bits."""
+
     def emit(builder: Any, vector: Any) -> Any:
-        return _count(builder, builder.icmp_signed("<", vector, vector.type(None)))
+        wide = _resized(builder, vector, ir.VectorType(cgutils.int32_t, LANES))
+        kind = ir.FunctionType(cgutils.int32_t, [wide.type])
+        add_up = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{LANES}i32")
+        return builder.call(add_up, [wide])
 
-    return types.intp(vector), _lowering(emit)
+    return types.int32(vector), _lowering(emit)
 
 
-@intrinsic
+@_operation
 def count_matches(_context: Any, vector: Any, mask: Any, wanted: Any) -> Any:
     """The number of lanes where vector & mask == wanted."""
 
     def emit(builder: Any, vector: Any, mask: Any, wanted: Any) -> Any:
         masked = builder.and_(vector, _splat(builder, mask, vector.type))
-        return _count(builder, builder.icmp_signed("==", masked, wanted))
+        matches = builder.bitcast(builder.icmp_signed("==", masked, wanted), ir.IntType(LANES))
+        return builder.ctpop(builder.zext(matches, cgutils.intp_t))
 
     return types.intp(vector, mask, wanted), _lowering(emit)

@@ -18,7 +18,7 @@ class Lattice(NamedTuple):
     def choose(self, bits: int) -> int:
         return below(bits, self.weights.size)
 
-    def propose(self, move: int) -> int:
+    def propose(self, move: int, upcoming: int) -> int:
         field = 0
         for side in range(4):
             field += self.weights[self.neighbours[move, side]]

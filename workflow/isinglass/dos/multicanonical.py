@@ -13,7 +13,7 @@ from isinglass.dos.system import Model
 from isinglass.dos.walk import Walkers
 
 # Learning ends when this many trips have reached every level seen, or at this share of the moves.
-_TRIPS_TO_LEARN = 32
+_TRIPS_TO_LEARN = 16
 _LEARNING_SHARE = 0.2
 # Keeps the first few visits to a level from tilting ln g by their noise.
 _PRIOR_VISITS = 8
@@ -22,12 +22,15 @@ _WORTH_REFINING = 1.1
 
 
 class Multicanonical(Schedule):
+    """The walkers share one ln g, which aims at a histogram proportional to `emphasis`."""
+
     name = "multicanonical"
     folds = True
 
     def __init__(self, model: Model, goal: Goal, walkers: Walkers) -> None:
         super().__init__(model, goal, walkers)
         self.ln_g = np.zeros(walkers.levels)
+        self.emphasis = np.ones(walkers.levels)
         self.learning = True
         self.next_review = 0
 
@@ -55,32 +58,49 @@ class Multicanonical(Schedule):
         clocks = (total[1:] + total[:-1]) / 2 + _PRIOR_VISITS
         steps = np.diff(total - earlier[self.seen]) / clocks
         self.ln_g[self.seen] += np.cumulative_sum(steps, include_initial=True)
-        guess_unseen(self.ln_g, self.seen)
-        learned = walkers.trips.sum(axis=0)[self.seen].min() >= _TRIPS_TO_LEARN
-        if learned or self.moves >= _LEARNING_SHARE * self._goal.max_moves:
+        self._keep_plausible()
+        trips = walkers.trips.sum(axis=0)[self.seen]
+        if trips.min() >= _TRIPS_TO_LEARN:
+            # Levels reached seldom, but then for long, dominate the error. They get more of the time.
+            dwell = total / trips
+            self.emphasis[self.seen] = np.sqrt(np.maximum(1, dwell / dwell.mean()))
+            self.ln_g -= np.log(self.emphasis)
+            self._start_counting()
+        elif self.moves >= _LEARNING_SHARE * self._goal.max_moves:
             self._start_counting()
 
+    def _keep_plausible(self) -> None:
+        """A level once seen holds at least one configuration. A lower ln g would make it a trap."""
+        ln_g = normalised(self.ln_g[self.seen]) + self._model.weights * np.log(2)
+        self.ln_g[self.seen] = np.maximum(ln_g, -np.log(self.emphasis[self.seen]))
+        guess_unseen(self.ln_g, self.seen)
+
     def _start_counting(self) -> None:
+        self._keep_plausible()
         self.learning, self.next_review = False, 2 * self.moves
         self._walkers.clear_counts()
 
     def _count(self) -> None:
         self._walk(self.moves // 16)
-        if self.curve().converged:
+        curve, goal = self.curve(), self._goal
+        if goal.tolerance:
+            growth = max(min(curve.rms_error / goal.tolerance, 1e9) ** 2, 1.25)
+            self.expected_moves = int(min(self.moves * growth, goal.max_moves))
+        if curve.converged:
             self.finished = True
-        elif self.next_review <= self.moves <= self._goal.max_moves // 2:
+        elif self.next_review <= self.moves <= goal.max_moves // 2:
             self.next_review = 2 * self.moves
             self._refine_if_uneven()
 
     def _refine_if_uneven(self) -> None:
         visits, trips = self._walkers.visits.sum(axis=0), self._walkers.trips.sum(axis=0)
-        histogram = np.maximum(visits, 1) / visits[self.seen].mean()
+        histogram = np.maximum(visits, 1) / self.emphasis
+        histogram /= histogram[self.seen].mean()
         if np.mean(1 / histogram[self.seen]) > _WORTH_REFINING:
             # A level that every trip missed is given what one trip to its neighbour is worth.
             per_trip = np.log(histogram / np.maximum(trips, 1))
             guess_unseen(per_trip, visits > 0)
             self.ln_g += np.where(visits > 0, np.log(histogram), per_trip)
-            guess_unseen(self.ln_g, self.seen)
             self._start_counting()
 
     def curve(self) -> DensityOfStates:

@@ -32,7 +32,7 @@ _OUTPUT_DRAWS = 38
 
 
 class Network(NamedTuple):
-    """Weights run over (unit, feature), then (unit, output). The last move negates a sign output's weights."""
+    """Weights run over (unit, feature), then (unit, output). One more move negates a sign output's."""
 
     weights: NDArray[np.int8]
     fields: Integers  # a row for each hidden unit, and one for the proposal
@@ -53,43 +53,42 @@ class Network(NamedTuple):
             return first_layer + below(bits, self.weights.size - first_layer)
         return below(bits, first_layer)
 
-    def propose(self, move: int) -> int:
+    def propose(self, move: int, upcoming: int) -> int:
         weights, fields, keys, stride = self.weights, self.fields, self.keys, self.stride
         hidden, features, outputs = fields.shape[0] - 1, self.columns.shape[0], keys.shape[0] // 2
         first_layer, now = hidden * features, self.current[0]
         spare = outputs - now
-        # Either kind of flip adds weight × change to the keys of the outputs from `first` to `last`.
         if move < first_layer:
             unit, feature = divmod(move, features)
-            first, last = 0, outputs - 1
         else:
-            unit, first = divmod(move - first_layer, outputs)
-            feature, last = 0, first
+            unit, flipped_output = divmod(move - first_layer, outputs)
         correct = 0
         for block in range(fields.shape[1]):
             best = filled(keys, self.floor)
-            if move == weights.size:
-                key = add_multiple(filled(keys, 2), -1, load(keys, now, block))
-                store(keys, spare, block, key)
-                best = maximum(best, key)
-            else:
-                field = load(fields, unit, block)
-                # An activation is 1 + 2 × this, so `change` is the change of weight × activation, per weight.
-                before = minus_one_if_negative(keys, field)
-                if move < first_layer:
-                    field = add_multiple(field, -weights[move], load(self.columns, feature, block))
-                    store(fields, hidden, block, field)
-                    change = add_multiple(minus_one_if_negative(keys, field), -1, before)
-                else:
-                    change = add_multiple(filled(keys, -1), -2, before)
+            if move < first_layer:
+                old = load(fields, unit, block)
+                new = add_multiple(old, -weights[move], load(self.columns, feature, block))
+                store(fields, hidden, block, new)
+                # An activation is 1 + 2 × minus_one_if_negative.
+                change = add_multiple(minus_one_if_negative(keys, new), -1, minus_one_if_negative(keys, old))
                 change = add_multiple(filled(keys, 0), 2 * stride, change)
                 for output in range(outputs):
-                    weight = weights[np.uintp(first_layer + unit * outputs + output)] * (
-                        first <= output <= last
-                    )
+                    weight = weights[np.uintp(first_layer + unit * outputs + output)]
                     key = add_multiple(load(keys, now + output, block), weight, change)
                     store(keys, spare + output, block, key)
                     best = maximum(best, key)
+            elif move < weights.size:
+                step = -2 * stride * weights[move]
+                negative = minus_one_if_negative(keys, load(fields, unit, block))
+                change = add_multiple(filled(keys, step), 2 * step, negative)
+                for output in range(outputs):
+                    key = add_multiple(load(keys, now + output, block), int(output == flipped_output), change)
+                    store(keys, spare + output, block, key)
+                    best = maximum(best, key)
+            else:
+                key = add_multiple(filled(keys, 2), -1, load(keys, now, block))
+                store(keys, spare, block, key)
+                best = maximum(best, key)
             correct += count_matches(best, stride - 1, load(self.ranks, 0, block))
         return self.patterns - correct
 
@@ -118,10 +117,8 @@ def network_model(problem: Problem) -> Model:
         correct_ranks, floor = output_ranks[problem.targets], -stride * hidden
     field = patterns.sum(axis=1, dtype=np.int64) // 2
     keys = np.where(field < 0, -hidden, hidden) * stride + output_ranks[:, None]
-    columns, ranks = (
-        in_blocks(patterns.T, patterns.dtype),
-        in_blocks(correct_ranks[None], key_kind, padding=-1),
-    )
+    columns = in_blocks(patterns.T, patterns.dtype)
+    ranks = in_blocks(correct_ranks[None], key_kind, padding=-1)
 
     def new_system() -> Network:
         return Network(

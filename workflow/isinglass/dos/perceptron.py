@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.dos.integers import Integers, narrowest_type
-from isinglass.dos.lanes import add_multiple, count_negative, in_blocks, load, store
+from isinglass.dos.lanes import (
+    add_multiple,
+    filled,
+    in_blocks,
+    load,
+    minus_one_if_negative,
+    prefetch,
+    store,
+    total,
+)
 from isinglass.dos.problem import Problem
 from isinglass.dos.system import Model, below
 
@@ -31,25 +40,24 @@ class Perceptron(NamedTuple):
         size = self.weights.size
         return size if bits % _NEGATE_EVERY == 0 else below(bits, size)
 
-    def propose(self, move: int) -> int:
+    def propose(self, move: int, upcoming: int) -> int:
         fields, now = self.fields, self.current[0]
-        errors = 0
-        if move < self.weights.size:
-            factor = -self.weights[move]
-            for block in range(fields.shape[1]):
+        flips_one = move < self.weights.size
+        factor = -self.weights[move if flips_one else 0]
+        minus_errors = filled(fields, 0)
+        for block in range(fields.shape[1]):
+            if flips_one:
+                prefetch(self.columns, upcoming, block)
                 field = add_multiple(load(fields, now, block), factor, load(self.columns, move, block))
-                store(fields, 1 - now, block, field)
-                errors += count_negative(field)
-        else:
-            for block in range(fields.shape[1]):
+            else:
                 field = add_multiple(load(self.field_sums, 0, block), -1, load(fields, now, block))
-                store(fields, 1 - now, block, field)
-                errors += count_negative(field)
-        return errors
+            store(fields, 1 - now, block, field)
+            minus_errors = add_multiple(minus_errors, 1, minus_one_if_negative(fields, field))
+        return -total(minus_errors)
 
     def commit(self, move: int) -> None:
         weights = self.weights
-        self.current[0] ^= 1
+        self.current[0] = 1 - self.current[0]
         if move < weights.size:
             weights[move] = -weights[move]
         else:

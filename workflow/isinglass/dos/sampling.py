@@ -117,5 +117,6 @@ class _Run:
                 if self.observe and (schedule.finished or schedule.moves >= _OBSERVATION_RATIO * observed_at):
                     observed_at = schedule.moves
                     self.observe(schedule.curve())
+                bar.total = schedule.expected_moves
                 bar.update(schedule.moves - before)
         return schedule.curve()

@@ -53,6 +53,7 @@ class Schedule(ABC):
         self.moves = 0
         self.seen = np.zeros(walkers.levels, dtype=bool)
         self.last_discovery = 0
+        self.expected_moves = goal.max_moves
         self.finished = False
 
     @abstractmethod
@@ -84,7 +85,7 @@ class Schedule(ABC):
         self.finished = self._goal.max_moves - self.moves < self._walkers.count
 
     def _search_is_over(self) -> bool:
-        """No level has appeared for half the run, which was long enough to meet a small system's every state."""
+        """No level has appeared for half the run, and a small system has had time to show every state."""
         patience = max(2 * self.last_discovery, 2 ** min(self._model.weights + 6, 24))
         return bool(self.seen.all()) or self.moves >= patience
 

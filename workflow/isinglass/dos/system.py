@@ -27,8 +27,8 @@ class System(Protocol):
     def choose(self, bits: int) -> int:
         """The move that 32 random bits select."""
 
-    def propose(self, move: int) -> int:
-        """The level that the move would lead to."""
+    def propose(self, move: int, upcoming: int) -> int:
+        """The level that the move would lead to. The upcoming move is a hint of what data to fetch."""
 
     def commit(self, move: int) -> None:
         """Make the move that was last proposed."""
@@ -53,13 +53,22 @@ def below(bits: int, count: int) -> int:
     return (bits * count) >> 32
 
 
-def _compile_as_method(name: str) -> None:
-    @overload_method(
-        types.BaseNamedTuple, name, jit_options={**NO_ALLOCATION, "forceinline": True}, strict=False
-    )
-    def implementation(self: Any, argument: Any) -> Any:
-        return getattr(self.instance_class, name)
+def _method(name: str) -> Any:
+    """Let kernels call a system's method of this name, compiled into the caller."""
+    options: dict[str, Any] = {"jit_options": {**NO_ALLOCATION, "forceinline": True}, "strict": False}
+    return overload_method(types.BaseNamedTuple, name, **options)
 
 
-for _method in ("choose", "propose", "commit"):
-    _compile_as_method(_method)
+@_method("choose")
+def _choose(self: Any, bits: Any) -> Any:
+    return self.instance_class.choose
+
+
+@_method("propose")
+def _propose(self: Any, move: Any, upcoming: Any) -> Any:
+    return self.instance_class.propose
+
+
+@_method("commit")
+def _commit(self: Any, move: Any) -> Any:
+    return self.instance_class.commit

@@ -1,5 +1,6 @@
 """The flat-histogram loop, and the team of walkers that runs it."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from isinglass.dos.network import Network
 from isinglass.dos.perceptron import Perceptron
 from isinglass.dos.system import NO_ALLOCATION, Model
 from isinglass.jit import kernel
+from isinglass.progress import progress
 from isinglass.seeds import generator, seed_sequence
 from isinglass.xoshiro import Words, fill, new_state
 
@@ -19,7 +21,7 @@ AnySystem = Perceptron | Network | Lattice
 
 _BATCH = 256
 _WORTH_A_THREAD = 8192
-# −ln u at the edges of 1024 bins of u. The bin settles all but one Metropolis test in 1024 without a logarithm.
+# −ln u at the edges of 1024 bins of u: nearly every Metropolis test is settled without a logarithm.
 _BIN_BITS = 10
 _EDGES = np.append(np.inf, -np.log(np.arange(1, 2**_BIN_BITS + 1) / 2**_BIN_BITS))
 
@@ -31,6 +33,32 @@ class Course(NamedTuple):
     home_low: int  # the folded levels of typical configurations
     home_high: int
     memory: int  # the least number of moves in a trip
+
+
+@kernel(inline="always")
+def _high_half(word: np.uint64) -> np.int64:
+    return np.int64(word >> np.uint64(32))
+
+
+@kernel(inline="always")
+def _accepts(cost: float, bits: np.uint32) -> bool:
+    """True with probability exp(−cost)."""
+    edge = bits >> (32 - _BIN_BITS)
+    return cost <= _EDGES[edge + 1] or (cost < _EDGES[edge] and cost < -np.log((bits + 0.5) / 2**32))
+
+
+@kernel(**NO_ALLOCATION)
+def _count(levels: Words, steps: int, course: Course, position: Counts, tally: Counts) -> None:
+    trip, age = position[1], position[2]
+    for step in range(steps):
+        level = levels[step]
+        age += 1
+        if age >= course.memory and course.home_low <= np.intp(level) <= course.home_high:
+            trip, age = trip + 1, 0
+        tally[level, 0] += 1
+        tally[level, 1] += tally[level, 2] != trip
+        tally[level, 2] = trip
+    position[1], position[2] = trip, age
 
 
 @kernel(**NO_ALLOCATION)
@@ -50,41 +78,32 @@ def _walk(
     `position` is the level, the trip's number and its age. For each level, `tally` is the visits, the
     trips that reached it, and the last such trip.
     """
-    level, trip, age = np.uintp(position[0]), position[1], position[2]
-    for step in range(moves):
-        if step % _BATCH == 0:
-            fill(random, words)
-        word = words[np.uintp(step % _BATCH)]
-        move = system.choose(np.int64(word >> np.uint64(32)))
-        proposed = system.propose(move)
-        target = np.uintp(min(proposed, course.mirror - proposed))
-        cost = ln_g[target] - ln_g[level]
-        uniform = np.int64(word & np.uint64(0xFFFFFFFF))
-        edge = uniform >> (32 - _BIN_BITS)
-        if cost <= _EDGES[edge + 1] or (cost < _EDGES[edge] and cost < -np.log((uniform + 0.5) / 2**32)):
-            system.commit(move)
-            level = target
-        if gain:
-            ln_g[level] += gain
-        age += 1
-        if age >= course.memory and course.home_low <= np.intp(level) <= course.home_high:
-            trip, age = trip + 1, 0
-        tally[level, 0] += 1
-        tally[level, 1] += tally[level, 2] != trip
-        tally[level, 2] = trip
-    position[0], position[1], position[2] = level, trip, age
+    level = np.uintp(position[0])
+    for done in range(0, moves, _BATCH):
+        fill(random, words)
+        steps = min(_BATCH, moves - done)
+        upcoming = system.choose(_high_half(words[0]))
+        for step in range(steps):
+            move, upcoming = upcoming, system.choose(_high_half(words[(step + 1) % _BATCH]))
+            proposed = system.propose(move, upcoming)
+            target = np.uintp(min(proposed, course.mirror - proposed))
+            if _accepts(ln_g[target] - ln_g[level], np.uint32(words[step])):
+                system.commit(move)
+                level = target
+            if gain:
+                ln_g[level] += gain
+            # Counting later lets the processor start the next move before this one's level is known.
+            words[step] = level
+        _count(words, steps, course, position, tally)
+    position[0] = level
 
 
 @kernel(**NO_ALLOCATION)
-def _set_weights(system: AnySystem, weights: np.ndarray) -> int:
-    """Flip the system into the given configuration, and return its level."""
+def _make_moves(system: AnySystem, moves: Counts) -> int:
     level = 0
-    for step in range(2 * weights.size):
-        # The first weight is flipped in any case, so that the level is known even if nothing differs.
-        move = step >> 1
-        if step == 0 or system.weights[move] != weights[move]:
-            level = system.propose(move)
-            system.commit(move)
+    for step in range(moves.size):
+        level = system.propose(moves[step], moves[step])
+        system.commit(moves[step])
     return level
 
 
@@ -107,11 +126,24 @@ class Walkers:
         self._positions = np.zeros((count, 3), dtype=np.int64)
         self._tallies = np.zeros((count, self.levels, 3), dtype=np.int64)
         self._tallies[..., 2] = -1
-        for walker, system in enumerate(self._systems):
-            start = generator(seed, "start", walker).integers(2, size=model.weights, dtype=np.int8)
-            self._positions[walker, 0] = self.fold[_set_weights(system, 2 * start - 1)]
+        coins = (
+            generator(seed, "start", walker).integers(2, size=model.weights, dtype=np.int8)
+            for walker in range(count)
+        )
+        self._positions[:, 0] = self.fold[self._place(2 * flips - 1 for flips in coins)]
         low, high = np.quantile(self._positions[:, 0], [0.25, 0.75], method="nearest")
         self._course = Course(mirror, int(low), int(high), model.memory)
+
+    def _place(self, configurations: Iterable[np.ndarray]) -> list[int]:
+        """Give each walker its weights, and return their levels."""
+        levels = []
+        with progress(self.count, "placing walkers", "walkers") as bar:
+            for system, weights in zip(self._systems, configurations, strict=True):
+                # Flipping one weight twice reveals the level even if nothing else has to change.
+                flips = np.append(np.flatnonzero(system.weights != weights), [0, 0])
+                levels.append(_make_moves(system, flips))
+                bar.update()
+        return levels
 
     @property
     def visits(self) -> Counts:
@@ -148,6 +180,5 @@ class Walkers:
         }
 
     def restore(self, state: dict[str, np.ndarray]) -> None:
-        for system, weights in zip(self._systems, state["weights"], strict=True):
-            _set_weights(system, weights)
+        self._place(state["weights"])
         self._random, self._positions, self._tallies = state["random"], state["positions"], state["tallies"]

@@ -1,0 +1,37 @@
+"""The networks written the slow, obvious way, in whole numbers, for the engine's tests to be held to."""
+
+import numpy as np
+
+
+def energies(weights, inputs, labels, hidden):
+    """Misclassified patterns for each row of `weights`: the first layer by unit, then the second by unit."""
+    weights, inputs = np.asarray(weights, dtype=np.int64), np.asarray(inputs)
+    names, targets = np.unique(labels, return_inverse=True)
+    if len(labels) == 1:
+        targets = np.array([int(labels[0] > 0)])
+    if not hidden:
+        return ((weights @ inputs.T >= 0) != targets).sum(axis=1)
+    split = hidden * inputs.shape[1]
+    first = weights[:, :split].reshape(len(weights), hidden, -1)
+    second = weights[:, split:].reshape(len(weights), hidden, -1)
+    scores = second.transpose(0, 2, 1) @ np.where(first @ inputs.T >= 0, 1, -1)
+    answers = scores.argmax(axis=1) if len(names) > 2 else scores[:, 0] >= 0
+    return (answers != targets).sum(axis=1)
+
+
+def all_configurations(count):
+    return 2 * (np.arange(2**count)[:, None] >> np.arange(count) & 1) - 1
+
+
+def counts(inputs, labels, hidden=0):
+    classes, features = len(set(labels)), np.shape(inputs)[1]
+    weights = hidden * (features + (classes if classes > 2 else 1)) if hidden else features
+    return np.bincount(
+        energies(all_configurations(weights), inputs, labels, hidden), minlength=len(labels) + 1
+    )
+
+
+def teacher(features, patterns, seed=0):
+    random = np.random.default_rng(seed)
+    inputs = random.choice([-1, 1], (patterns, features))
+    return inputs, np.sign(inputs @ random.choice([-1, 1], features))
