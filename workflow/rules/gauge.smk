@@ -1,11 +1,4 @@
-# The figures and tables of the randomized-gauge test.
-
-PAPER_NETWORKS = [name for name in ("fnn", "cnn") if name in gauge.networks]
-SEVERAL = gauge.gauges
-PAPER_SCORES = {
-    name: {"ferro": scores_of(name, 0), "gauge": scores_of(name, 1), "several": scores_of(name, SEVERAL)}
-    for name in PAPER_NETWORKS
-}
+# The figures of the randomized-gauge test.
 
 
 def gauge_figure(name, function, inputs, category="Randomized-gauge test", data_mb=0, **parameters):
@@ -94,30 +87,3 @@ if gauge.networks:
         for name in gauge.networks
     }
     GAUGE_EXTRAS.append(gauge_figure("gauge_test", "gauge_test:accuracies", {"networks": networks}, BEYOND))
-
-
-rule summarize_gauge:
-    """Our numbers beside the paper's."""
-    input:
-        paths_in(PAPER_SCORES),
-    output:
-        report(
-            GAUGE / "summary.csv",
-            caption="../report/summary.rst",
-            category="Tables",
-            labels={"table": "gauge summary"},
-        ),
-    log:
-        LOGS / "summarize_gauge.log",
-    conda:
-        "../../envs/analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=more_on_retry(400),
-        runtime=more_on_retry(3),
-    params:
-        networks=as_text(PAPER_SCORES),
-        classes={"size": ising.size, "betas": ising.betas},
-        code=code_of("summarize_gauge.py"),
-    script:
-        "../scripts/summarize_gauge.py"

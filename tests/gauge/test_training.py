@@ -1,0 +1,154 @@
+import dataclasses
+import runpy
+
+import numpy as np
+import pytest
+from studies import ROOT
+
+import isinglass as ig
+from isinglass.gauge import estimates
+from isinglass.gauge.networks import build_network, named_weights
+from isinglass.gauge.scoring import score, typical_trial
+from isinglass.gauge.settings import Recipe
+from isinglass.gauge.training import initial_weights, train_block
+from isinglass.ising.sampling import sample_temperature
+from isinglass.store import save
+
+POOLED = ROOT / "workflow/examples/pooled.py"
+COMMON = {
+    "epochs": 12,
+    "batch_size": 64,
+    "block_size": 8,
+    "cosine_decay": True,
+    "layer_rates": {"output": 0.1},
+}
+RECIPES = {
+    "dense": Recipe(architecture="dense", learning_rate=0.01, l2={"hidden": 0.05}, **COMMON),
+    "convolutional": Recipe(
+        architecture="convolutional",
+        hidden_units=2,
+        learning_rate=0.01,
+        l2={"hidden": 0.1, "filters": 0.1},
+        l2_ramp=0.9,
+        **COMMON,
+    ),
+    "pooled": Recipe(architecture=f"{POOLED}:build", learning_rate=0.02, **{**COMMON, "epochs": 3}),
+}
+
+
+@pytest.fixture(scope="module")
+def samples():
+    return [
+        sample_temperature(500, 150, seed=1, size=7, beta=beta, interval=8, thermalization=50)
+        for beta in (0.1, 0.3, 0.55)
+    ]
+
+
+def stored(tmp_path, block, recipe):
+    save(tmp_path / "block0.h5", block, {"recipe": recipe.plain(), "block": 0})
+    return tmp_path
+
+
+def predict(model, samples, gauge):
+    spins = np.concatenate([temperature.test.spins for temperature in samples])
+    return np.argmax(model((gauge * spins)[..., None].astype(np.float32)), axis=1)
+
+
+@pytest.mark.parametrize("architecture", ["dense", "convolutional"])
+def test_networks_learn_the_gauge_and_load_as_plain_keras_models(samples, architecture, tmp_path):
+    block = train_block(samples, RECIPES[architecture], gauges=1, trials=range(8), seed=1)
+    folder = stored(tmp_path, block, RECIPES[architecture])
+    trials = ig.load_trials(folder / "block0.h5")
+    assert (trials.wrong == 0).mean() >= 0.5  # by chance, one trial in 2^48 would be
+    # The test set's 450 samples give an accuracy to 0.02.
+    assert 0.55 < trials.accuracy.mean() < ig.bayes_accuracy(7, [0.1, 0.3, 0.55]) + 0.06
+    assert (block.loss[:, -1] < block.loss[:, 0]).all()
+    assert np.array_equal(predict(ig.load_model(folder, 5), samples, block.gauges[5]), block.prediction[5])
+    with pytest.raises(ValueError, match="trial 8 has not been trained"):
+        ig.load_model(folder, 8)
+
+    scores = score([block], trials=5)
+    assert scores.confusion.sum() == 5 * 450
+    assert (
+        np.trace(scores.confusion) / (5 * 450)
+        == pytest.approx(scores.hit_rate.mean())
+        == trials.accuracy[:5].mean()
+    )
+    position, _ = typical_trial(block)
+    assert trials.wrong[position] == 0
+    assert (
+        "none a success"
+        in typical_trial(dataclasses.replace(block, gauges=np.roll(block.gauges, 1, axis=0)))[1]
+    )
+
+
+def test_a_trials_number_fixes_its_start_and_another_attempt_keeps_only_the_gauge(samples):
+    frozen = Recipe(architecture="dense", epochs=1, learning_rate=1e-30)
+    wide, alone, again = (
+        train_block(samples, frozen, 1, trials, seed=1, attempt=attempt)
+        for trials, attempt in (([2, 3], 0), ([3], 0), ([3], 1))
+    )
+    assert np.array_equal(wide.gauges[1], alone.gauges[0]) and np.array_equal(alone.gauges, again.gauges)
+    kernels = [block.weights["hidden.kernel"] for block in (wide, alone, again)]
+    assert np.array_equal(kernels[0][1], kernels[1][0])
+    assert not np.allclose(kernels[0][0], kernels[0][1]) and not np.allclose(kernels[1], kernels[2])
+
+
+def test_initial_weights_are_distributed_like_kerass():
+    weights = named_weights(
+        build_network(Recipe(architecture="convolutional", filters=64, hidden_units=20), 4, 20)
+    )
+    ours = initial_weights(
+        {name: weight.shape for name, weight in weights.items()}, [np.random.default_rng(0)]
+    )
+    for name, weight in weights.items():
+        # The largest of 256 or more uniform numbers misses the limit by 5% once in 500,000 times.
+        assert np.abs(ours[name]).max() == pytest.approx(np.abs(weight.numpy()).max(), rel=0.05)
+
+
+def test_translation_invariant_example_fails_the_gauge_test(samples, tmp_path):
+    ferro, gauged = (train_block(samples, RECIPES["pooled"], gauges, [0, 1], seed=1) for gauges in (0, 1))
+    drop = estimates.accuracy_drop(score([ferro]), score([gauged]))
+    assert drop.value > 3 * drop.error
+    assert np.array_equal(train_block(samples, RECIPES["pooled"], 1, [0], seed=1).loss[0], gauged.loss[0])
+
+    folder = stored(tmp_path, gauged, RECIPES["pooled"])
+    model = ig.load_model(folder, 1, build=runpy.run_path(POOLED)["build"])
+    assert np.array_equal(predict(model, samples, gauged.gauges[1]), gauged.prediction[1])
+    with pytest.raises(ValueError, match="pass its function"):
+        ig.load_model(folder, 1)
+
+
+def own_network(tmp_path, body, **options):
+    (tmp_path / "net.py").write_text(
+        f"from keras import Input, Sequential, layers\ndef build(size, classes):\n    return {body}\n"
+    )
+    return Recipe(architecture=f"{tmp_path}/net.py:build", **options)
+
+
+def test_logits_and_probabilities_train_alike(samples, tmp_path):
+    body = "Sequential([layers.Flatten(), layers.Dense(4, 'relu'), layers.Dense(classes, {})])"
+    losses = [
+        train_block(samples, own_network(tmp_path, body.format(last), epochs=2), 1, [0], 1).loss
+        for last in (None, "'softmax'")
+    ]
+    np.testing.assert_allclose(*losses, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "message"),
+    [
+        ("None", {}, "must return a keras.Model, not NoneType"),
+        ("Sequential([layers.Flatten(), layers.Dense(2)])", {}, r"to \(None, 3\), but returns \(None, 2\)"),
+        ("Sequential([layers.Dense(classes)])", {}, r"but returns \(None, 7, 7, 3\)"),
+        (
+            "Sequential([Input((28, 28, 1)), layers.Flatten(), layers.Dense(3)])",
+            {},
+            r"\(None, 7, 7, 1\).*refuses",
+        ),
+        ("Sequential([layers.Flatten(), layers.Dense(3)])", {"l2": {"hiden": 1}}, "l2.hiden names no layer"),
+    ],
+)
+def test_a_network_of_the_wrong_kind_is_refused(tmp_path, body, options, message):
+    with pytest.raises(ValueError, match=message):
+        build_network(own_network(tmp_path, body, **options), 7, 3)

@@ -1,0 +1,146 @@
+import itertools
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import signal, sparse, stats
+
+import isinglass as ig
+from isinglass import xoshiro
+from isinglass.ising import sampling, swendsen_wang
+from isinglass.ising.lattice import energy
+
+# About 70 comparisons at 4.5 standard errors: a correct sampler fails one for a seed in 2,000.
+SIGMAS = 4.5
+
+
+def binned_mean(values):
+    bins = values.reshape(100, -1).mean(axis=1)
+    return bins.mean(), bins.std(ddof=1) / 10
+
+
+@pytest.mark.parametrize("size", [2, 7, 24, 64, 65, 130])
+@pytest.mark.parametrize("beta", [0, 0.1, 0.4, 0.44, 0.6, 20])
+def test_energy_and_specific_heat_agree_with_the_exact_solution(size, beta):
+    energies = energy(ig.sample_ising(size, beta, samples=4000, interval=3, thermalization=200)) / size**2
+    exact = ig.exact_thermodynamics(size, beta)
+    mean, error = binned_mean(energies)
+    assert mean == pytest.approx(exact.energy, abs=SIGMAS * error + 1e-9)
+    heat, error = binned_mean((beta * size * (energies - exact.energy)) ** 2)
+    assert heat == pytest.approx(exact.specific_heat, abs=SIGMAS * error + 1e-9)
+
+
+@pytest.mark.parametrize(("size", "beta"), [(2, 0.35), (3, 0), (3, 0.25)])
+def test_every_state_of_a_tiny_lattice_has_its_boltzmann_weight(size, beta):
+    states = np.array(list(itertools.product([-1, 1], repeat=size**2)), np.int8).reshape(-1, size, size)
+    weights = np.exp(-beta * energy(states))
+    spins = ig.sample_ising(size, beta, samples=200_000, interval=12, thermalization=50).reshape(-1, size**2)
+    counts = np.bincount((spins > 0) @ 2 ** np.arange(size**2)[::-1], minlength=len(states))
+    assert stats.chisquare(counts, weights / weights.sum() * len(spins)).pvalue > 1e-4
+
+
+@given(st.sampled_from([2, 3, 9, 63, 64, 65, 128, 131]), st.floats(0.05, 0.95), st.integers(0, 2**32))
+def test_new_spins_are_constant_on_each_cluster_and_independent_between_them(size, density, seed):
+    rng, words = np.random.default_rng(seed), swendsen_wang.word_count(size)
+    right, up = rng.random((2, size, size)) < density
+    padded = np.zeros((2, size, words // size * 64), bool)
+    padded[:, :, :size] = right, up
+    bonds = np.packbits(padded, axis=-1, bitorder="little").view("<u8").swapaxes(1, 2).ravel()
+
+    outcomes = np.empty((48, words), np.uint64)
+    for lattice in outcomes:
+        labels, pairs = np.empty(64 * words, np.uint32), np.empty(132 * words, np.uint32)
+        coins = rng.integers(2**64, size=words, dtype=np.uint64)
+        swendsen_wang._merge_heads(
+            labels, pairs, swendsen_wang._label_runs(bonds, size, words, labels, pairs), coins
+        )
+        swendsen_wang._spread_spins(lattice, size, bonds, coins)
+    # Two sites share all 48 outcomes if, and only if, they are in one cluster.
+    _, found = np.unique(
+        (swendsen_wang.unpack(outcomes, size) > 0).reshape(48, -1).T @ 2 ** np.arange(48), return_inverse=True
+    )
+
+    sites = np.arange(size**2).reshape(size, size)
+    ends = [np.r_[sites[right], sites[up]], np.r_[np.roll(sites, -1, 1)[right], np.roll(sites, 1, 0)[up]]]
+    count, true = sparse.csgraph.connected_components(
+        sparse.coo_array((np.ones(len(ends[0])), ends), (size**2,) * 2), directed=False
+    )
+    assert len(set(zip(found, true, strict=True))) == count == found.max() + 1
+
+
+def test_rare_broken_bonds_have_the_right_rate():
+    # exp(-2β) is below 2^-10, so only the digits compared one word at a time can break a bond.
+    bonds, scratch = np.full(2**16, 2**64 - 1, np.uint64), np.empty((2, 2**16), np.uint64)
+    state = xoshiro.new_state(np.random.SeedSequence(1))
+    swendsen_wang._break_bonds(bonds, swendsen_wang.break_threshold(3.6), state, *scratch)
+    expected = 2**22 * np.exp(-7.2)
+    assert np.bitwise_count(~bonds).sum() == pytest.approx(expected, abs=SIGMAS * np.sqrt(expected))
+
+
+def test_generator_follows_the_reference_sequence():
+    state = np.repeat(np.array([1, 2, 3, 4], np.uint64), xoshiro.STREAMS)
+    assert [xoshiro.next_word(state, 5) for _ in range(3)] == [41943041, 58720359, 3588806011781223]
+
+
+def test_samples_depend_on_the_seed_but_not_on_how_the_work_is_cut(monkeypatch):
+    arguments = {"size": 10, "beta": 0.4, "samples": 9, "interval": 7, "thermalization": 12}
+    spins = ig.sample_ising(**arguments)
+    assert (spins.dtype, spins.shape, set(np.unique(spins))) == (np.int8, (9, 10, 10), {-1, 1})
+    assert not np.array_equal(spins, ig.sample_ising(**arguments, seed=2))
+    for sweeps_per_call in (3, 7, 15):
+        monkeypatch.setattr(sampling, "_SITE_UPDATES_PER_CALL", 640 * sweeps_per_call)
+        assert np.array_equal(spins, ig.sample_ising(**arguments))
+
+
+def test_samples_are_the_same_without_vector_instructions(tmp_path):
+    call = "ig.sample_ising(70, 0.44, 5, 3, 20)"
+    script = f"import isinglass as ig, numpy; numpy.save({str(tmp_path / 'spins')!r}, {call})"
+    subprocess.run(
+        [sys.executable, "-c", script], env={**os.environ, "NUMBA_CPU_NAME": "generic"}, check=True
+    )
+    assert np.array_equal(np.load(tmp_path / "spins.npy"), eval(call))
+
+
+def test_largest_lattice():
+    # One snapshot's energy per site has a standard deviation of 0.002.
+    spins = ig.sample_ising(1024, 0.3, samples=2, interval=5, thermalization=40)
+    assert energy(spins) / 1024**2 == pytest.approx([ig.exact_thermodynamics(64, 0.3).energy] * 2, abs=0.009)
+
+
+def test_training_and_test_chains_are_different_and_slow_down_at_the_transition():
+    chain = {"size": 32, "interval": 8, "thermalization": 2**17, "seed": 1}
+    hot, critical = (sampling.sample_temperature(50, 50, beta=beta, **chain) for beta in (0.02, 0.44))
+    assert not np.array_equal(hot.train.spins, hot.test.spins)
+    assert np.array_equal(hot.train.spins, ig.sample_ising(beta=0.02, samples=50, **chain))
+    assert hot.autocorrelation_time == pytest.approx(0.5, abs=0.1)
+    # Swendsen-Wang takes about four sweeps at L=32, which 8,000 sweeps measure to 11%.
+    assert critical.autocorrelation_time == pytest.approx(4.0, rel=0.4)
+
+
+def test_autocorrelation_time_of_an_autoregressive_series():
+    series = signal.lfilter([1], [1, -0.8], np.random.default_rng(1).normal(size=400_000))
+    assert sampling.autocorrelation_time(series) == pytest.approx(
+        0.5 * 1.8 / 0.2, rel=0.07
+    )  # 4 standard errors
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"size": 1},
+        {"size": 1025},
+        {"beta": -1},
+        {"beta": np.inf},
+        {"samples": 0},
+        {"samples": 10**9},
+        {"interval": 0},
+        {"seed": -1},
+    ],
+)
+def test_bad_arguments_are_named(bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        ig.sample_ising(**{"size": 8, "beta": 0.3, "samples": 1, **bad})
