@@ -14,6 +14,9 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 configfile: Path(workflow.basedir, "config.yaml")
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/ising.smk"
 include: "workflow/rules/training.smk"

@@ -1,6 +1,8 @@
 """Files that appear whole or not at all."""
 
+import glob
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,10 +16,16 @@ PathLike = str | os.PathLike[str]
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
-    """Write under a hidden temporary name, and rename once everything is on disk."""
+    """Write under a hidden temporary name, and rename once everything is on disk.
+
+    A writer that is killed leaves its temporary file, which the next writer of the same path removes.
+    """
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    for abandoned in target.parent.glob(f".{glob.escape(target.name)}.????????.partial"):
+        abandoned.unlink(missing_ok=True)
+    # A process id would not do: two nodes of a cluster can use the same one.
+    partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("w+b") as stream:
             yield stream

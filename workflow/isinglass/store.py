@@ -2,19 +2,24 @@
 
 HDF5 gets a Python file object instead of a path. It then takes no locks, which cluster file systems
 often lack and which a notebook holding the file open would otherwise own.
+
+HDF5's checksums leave out text, scalars and indices, where damage can change values or crash the reader.
+So a CRC-32 of the whole file follows HDF5's last byte. Other programs ignore it, or drop it if they write.
 """
 
 import dataclasses
 import json
+import os
 import re
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import h5py
 import numpy as np
@@ -25,6 +30,10 @@ from isinglass.files import PathLike, atomic_write
 FORMAT_VERSION = 1
 _LIBRARIES = ("numpy", "scipy", "h5py", "numba", "tensorflow", "keras", "PIL")
 _CHUNK_BYTES = 1 << 20
+_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+_SUPERBLOCK_BYTES = 48  # it has its own checksum, and changes while a notebook has the file open for writing
+_END_ADDRESS = slice(28, 36)  # within the superblock
+_SEAL_BYTES = 4
 
 
 class ResultFileError(ValueError):
@@ -42,19 +51,18 @@ def stored(description: str, *axes: str, **options: Any) -> Any:
 
 def save(path: PathLike, result: Any, parameters: Mapping[str, Any]) -> None:
     """Write a result with the parameters (JSON values, `seed` among them) that produced it."""
-    with (
-        atomic_write(path) as stream,
-        h5py.File(stream, "w", libver=("v108", "v110"), track_order=True) as file,
-    ):
-        file.attrs["format"] = "isinglass"
-        file.attrs["format_version"] = FORMAT_VERSION
-        file.attrs["parameters"] = json.dumps(dict(parameters), sort_keys=True)
-        if "seed" in parameters:
-            file.attrs["seed"] = parameters["seed"]
-        file.attrs["isinglass_version"] = __version__
-        file.attrs["commit"] = _commit()
-        file.attrs["libraries"] = json.dumps(_library_versions())
-        _write_result(file, result)
+    with atomic_write(path) as stream:
+        with h5py.File(stream, "w", libver=("v108", "v110"), track_order=True) as file:
+            file.attrs["format"] = "isinglass"
+            file.attrs["format_version"] = FORMAT_VERSION
+            file.attrs["parameters"] = json.dumps(dict(parameters), sort_keys=True)
+            if "seed" in parameters:
+                file.attrs["seed"] = parameters["seed"]
+            file.attrs["isinglass_version"] = __version__
+            file.attrs["commit"] = _commit()
+            file.attrs["libraries"] = json.dumps(_library_versions())
+            _write_result(file, result)
+        stream.write(_seal(stream, end=stream.seek(0, os.SEEK_END)))
 
 
 def load(path: PathLike) -> Any:
@@ -72,8 +80,12 @@ def load_parameters(path: PathLike) -> dict[str, Any]:
 def open_result(path: PathLike) -> Iterator[h5py.File]:
     """Open a result for reading. Whatever is wrong with the file becomes a ResultFileError naming it."""
     with Path(path).open("rb") as stream:
-        if stream.read(8) != b"\x89HDF\r\n\x1a\n":
+        superblock = stream.read(_SUPERBLOCK_BYTES)
+        if not superblock.startswith(_SIGNATURE):
             raise ResultFileError(f"{path} is not an Isinglass result: it is not an HDF5 file")
+        end = int.from_bytes(superblock[_END_ADDRESS], "little")
+        if stream.seek(0, os.SEEK_END) == end + _SEAL_BYTES and _seal(stream, end) != stream.read():
+            raise ResultFileError(f"{path} is damaged: its checksum does not match")
         try:
             with h5py.File(stream, "r") as file:
                 if "format" not in file.attrs or str(file.attrs["format"]) != "isinglass":
@@ -90,6 +102,14 @@ def open_result(path: PathLike) -> Iterator[h5py.File]:
             raise ResultFileError(f"{path} is damaged: {error}") from error
 
 
+def _seal(stream: IO[bytes], end: int) -> bytes:
+    """The checksum of all between the superblock and `end`, which is where it leaves the stream."""
+    checksum = 0
+    for start in range(stream.seek(_SUPERBLOCK_BYTES), end, _CHUNK_BYTES):
+        checksum = zlib.crc32(stream.read(min(_CHUNK_BYTES, end - start)), checksum)
+    return checksum.to_bytes(_SEAL_BYTES, "little")
+
+
 def _write_result(group: h5py.Group, result: Any) -> None:
     kind = type(result)
     group.attrs["kind"] = f"{kind.__module__.removeprefix('isinglass.')}.{kind.__name__}"
@@ -101,6 +121,8 @@ def _write_result(group: h5py.Group, result: Any) -> None:
 def _write(group: h5py.Group, name: str, value: Any, description: str, axes: tuple[str, ...]) -> None:
     if value is None:
         return
+    if "/" in name:
+        raise ValueError(f"{name!r} cannot name a part of a result: HDF5 would read the / as a path")
     if dataclasses.is_dataclass(value):
         _write_result(group.create_group(name, track_order=True), value)
         return
@@ -128,10 +150,15 @@ def _write_array(group: h5py.Group, name: str, array: np.ndarray) -> h5py.Datase
     )
 
 
+def read_values(dataset: h5py.Dataset) -> np.ndarray:
+    if h5py.check_string_dtype(dataset.dtype):
+        return np.asarray(dataset.asstr()[()], dtype=str)
+    return np.asarray(dataset[()])
+
+
 def _read(entry: h5py.Group | h5py.Dataset) -> Any:
     if isinstance(entry, h5py.Dataset):
-        text = h5py.check_string_dtype(entry.dtype)
-        array = np.asarray(entry.asstr()[()], dtype=str) if text else np.asarray(entry[()])
+        array = read_values(entry)
         return array.item() if array.ndim == 0 else array
     contents = {name: _read(entry[name]) for name in entry}
     return _result_type(entry.attrs["kind"])(**contents) if "kind" in entry.attrs else contents

@@ -5,11 +5,11 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import psutil
 from pydantic import ValidationError
 
 from isinglass.config import Study
 from isinglass.fingerprint import PACKAGE, fingerprint
+from isinglass.machine import memory_for_jobs_mb
 from isinglass.schema import explain
 
 
@@ -33,9 +33,13 @@ if PACKAGE.parent == Path(workflow.basedir, "workflow"):
     search_path = shlex.quote(str(PACKAGE.parent)).replace("{", "{{").replace("}", "}}")
     shell.prefix(f"set -euo pipefail; export PYTHONPATH={search_path}; ")
 
+# Snakemake pastes the interpreter's path into its jobs' shell commands as it is, spaces and all.
+if Path(sys.executable).exists():  # else it is quoted already
+    sys.executable = shlex.quote(sys.executable)
+
 # Local jobs share this machine's memory. A cap in the default profile would also clamp cluster requests.
 if workflow.nodes is None and not workflow.remote_exec and "mem_mb" not in workflow.global_resources:
-    workflow.register_resource("mem_mb", int(0.75 * psutil.virtual_memory().total / 1e6))
+    workflow.register_resource("mem_mb", memory_for_jobs_mb())
 
 
 def code_of(script):

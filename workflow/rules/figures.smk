@@ -1,5 +1,13 @@
 # One rule for each figure that the other files declared with add_figure.
 
+import re
+
+
+def label_of(figure):
+    """The report sorts its labels as text, which would put fig10 before fig2."""
+    return re.sub(r"^fig(\d)$", r"fig0\1", figure)
+
+
 for figure_name, drawing in DRAWINGS.items():
 
     rule:
@@ -14,9 +22,14 @@ for figure_name, drawing in DRAWINGS.items():
                 FIGURES / f"{figure_name}.png",
                 caption=f"../report/{drawing.caption or figure_name}.rst",
                 category=drawing.category,
-                labels={"figure": figure_name},
+                labels={"figure": label_of(figure_name)},
             ),
-            table=drawing.table,
+            table=report(
+                drawing.table,
+                caption="../report/plotted.rst",
+                category="Numbers in the figures",
+                labels={"figure": label_of(figure_name)},
+            ),
         log:
             LOGS / f"draw/{figure_name}.log",
         conda:
