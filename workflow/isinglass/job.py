@@ -15,10 +15,17 @@ from isinglass.store import load
 _THREAD_LIMITS = ("NUMBA_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS")
 
 
+def _keep_to_own_environment() -> None:
+    """Snakemake appends its own packages to a conda job's path, where Keras would find and import them."""
+    if Path(f"{sys.prefix}.yaml").exists():  # Snakemake keeps each environment's definition beside it
+        sys.path[:] = [entry for entry in sys.path if Path(entry).is_relative_to(sys.prefix)]
+
+
 @contextmanager
 def running() -> Iterator[Any]:
     """Yield the script's `snakemake` object. Import TensorFlow inside, so that its chatter goes to the log."""
     job = sys.modules["__main__"].snakemake
+    _keep_to_own_environment()
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, str(job.threads)))
     label = " ".join([job.rule, *(f"{name}={value}" for name, value in job.wildcards.items())])
     screen = os.fdopen(os.dup(2), "w")
