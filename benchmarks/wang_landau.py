@@ -18,9 +18,8 @@ Data = tuple[np.ndarray, np.ndarray]
 # A state is the weights and the patterns' fields; a proposal returns the next state and ln 1.
 Proposal = Callable[[tuple[Any, np.ndarray], np.random.Generator], tuple[tuple[Any, np.ndarray], float]]
 
-OUR_MOVES = 200_000_000
+OUR_MOVES = 100_000_000
 PEER_MOVES = 200_000
-DEFAULT_RUNS = 24
 
 
 def zeros_and_ones(*sizes: int) -> list[Data]:
@@ -94,11 +93,11 @@ def compare_speed(name: str, data: Data) -> None:
     )
 
 
-def compare_efficiency(name: str, data: Data, classic_walkers: int) -> None:
+def compare_efficiency(name: str, data: Data, default_runs: int, classic_walkers: int) -> None:
     """Squared errors are the variance between independent runs; each classic walker is such a run."""
     start = time.process_time()
-    curves = [ig.density_of_states(*data, seed=seed).ln_g for seed in range(DEFAULT_RUNS)]
-    default = np.var(curves, axis=0, ddof=1).mean(), (time.process_time() - start) / DEFAULT_RUNS
+    curves = [ig.density_of_states(*data, seed=seed).ln_g for seed in range(default_runs)]
+    default = np.var(curves, axis=0, ddof=1).mean(), (time.process_time() - start) / default_runs
 
     start = time.process_time()
     curve = ig.density_of_states(*data, schedule="classic", walkers=classic_walkers, max_moves=10**11)
@@ -120,9 +119,9 @@ def main() -> None:
     compare_speed("MNIST, P=78", small)
     compare_speed("MNIST, P=784", large)
     measure.print_header("RMS error of ln g, and time", "Default", "Classic", "Ratio of 1/(error² × time)")
-    compare_efficiency("MNIST, P=78", small, classic_walkers=48)
-    compare_efficiency("MNIST, P=784", large, classic_walkers=8)
-    compare_efficiency("Teacher, N=251, P=25", teacher(251, 25), classic_walkers=48)
+    compare_efficiency("MNIST, P=78", small, default_runs=100, classic_walkers=48)
+    compare_efficiency("MNIST, P=784", large, default_runs=30, classic_walkers=6)
+    compare_efficiency("Teacher, N=251, P=25", teacher(251, 25), default_runs=100, classic_walkers=100)
 
 
 if __name__ == "__main__":

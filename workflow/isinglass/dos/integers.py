@@ -98,7 +98,7 @@ def _coarsened_if_harmless(fine: Integers) -> Integers:
     coarse = np.rint(fine * (_COARSE_SCALE / np.abs(fine).max(axis=1, keepdims=True)))
     even = np.flatnonzero(coarse.sum(axis=1) % 2 == 0)
     coarse[even, np.abs(coarse[even]).argmax(axis=1)] += 1
-    probes = generator(0, "probes").choice([-1.0, 1.0], (fine.shape[1], min(2**16 // len(fine), 1024)))
+    probes = generator(0, "probes").choice([-1.0, 1.0], (fine.shape[1], min(2**16 // len(fine), 256)))
     changed = (fine.astype(np.float64) @ probes >= 0) != (coarse @ probes >= 0)
     harmless = changed.sum() <= 1 + _TOLERATED_SIGN_CHANGES * changed.size and changed.sum(axis=1).max() <= 2
     return coarse.astype(np.int64) if harmless else fine

@@ -81,7 +81,7 @@ class Multicanonical(Schedule):
         self._walkers.clear_counts()
 
     def _count(self) -> None:
-        self._walk(self.moves // 16)
+        self._walk(self.moves // 8)
         curve, goal = self.curve(), self._goal
         if goal.tolerance:
             growth = max(min(curve.rms_error / goal.tolerance, 1e9) ** 2, 1.25)

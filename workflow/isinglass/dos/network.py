@@ -43,11 +43,12 @@ class Network(NamedTuple):
     stride: int
     floor: int  # the key to beat
     patterns: int
+    negates: bool  # a sign output that can tie, and so cannot be folded
 
     def choose(self, bits: int) -> int:
         first_layer = (self.fields.shape[0] - 1) * self.columns.shape[0]
         draw = bits % _DRAWS
-        if draw == 0 and self.keys.shape[0] == 2:
+        if self.negates and draw == 0:
             return self.weights.size
         if draw < _OUTPUT_DRAWS:
             return first_layer + below(bits, self.weights.size - first_layer)
@@ -131,6 +132,7 @@ def network_model(problem: Problem) -> Model:
             stride=stride,
             floor=floor,
             patterns=len(patterns),
+            negates=outputs == 1 and hidden % 2 == 0,
         )
 
     return Model(

@@ -35,10 +35,11 @@ class Perceptron(NamedTuple):
     current: NDArray[np.intp]  # which row of `fields` is which
     columns: Integers  # σξᵢ
     field_sums: Integers  # the field of W plus that of −W, which is the same for every W
+    negates: bool  # W → −W does the work of folding where ties forbid that
 
     def choose(self, bits: int) -> int:
         size = self.weights.size
-        return size if bits % _NEGATE_EVERY == 0 else below(bits, size)
+        return size if self.negates and bits % _NEGATE_EVERY == 0 else below(bits, size)
 
     def propose(self, move: int, upcoming: int) -> int:
         fields, now = self.fields, self.current[0]
@@ -74,22 +75,22 @@ def field_type(patterns: Integers) -> type[np.signedinteger]:
 def perceptron_model(problem: Problem) -> Model:
     patterns = problem.integer_patterns()
     signed = patterns * (2 * problem.targets - 1).astype(np.int8)[:, None]
-    total, loses_ties = signed.sum(axis=1, dtype=np.int64), 1 - problem.targets
-    start, negated = (total - loses_ties) // 2, (-total - loses_ties) // 2
+    sums, loses_ties = signed.sum(axis=1, dtype=np.int64), 1 - problem.targets
+    start, negated = (sums - loses_ties) // 2, (-sums - loses_ties) // 2
+    symmetric = bool(np.all(sums % 2))  # an odd sum of ±ξᵢ is never zero
     kind = field_type(patterns)
     columns, field_sums = in_blocks(signed.T, signed.dtype), in_blocks((start + negated)[None], kind)
 
     def new_system() -> Perceptron:
         fields = in_blocks(np.stack([start, start]), kind)
-        return Perceptron(
-            np.ones(problem.weights, np.int8), fields, np.zeros(1, np.intp), columns, field_sums
-        )
+        weights, current = np.ones(problem.weights, np.int8), np.zeros(1, np.intp)
+        return Perceptron(weights, fields, current, columns, field_sums, negates=not symmetric)
 
     return Model(
         new_system=new_system,
         energy=np.arange(len(patterns) + 1),
         weights=problem.weights,
-        symmetric=bool(np.all(total % 2)),  # an odd sum of ±ξᵢ is never zero
+        symmetric=symmetric,
         memory=problem.weights,
         move_cost=columns.shape[1],
         identity=("perceptron", columns, problem.targets),
