@@ -17,9 +17,8 @@ from isinglass.dos.compute import patterns_of
 from isinglass.dos.data import downloads
 from isinglass.dos.data.formats import IDX_FILES
 from isinglass.dos.data.images import GLOBAL_MEANS, resize
-from isinglass.dos.data.recipes import parse_recipe
+from isinglass.dos.data.recipes import CLASS_SIZES, parse_recipe
 from isinglass.dos.data.synthetic import class_means
-from isinglass.dos.settings import CLASS_SIZES
 from isinglass.dos.summary import energy_sd
 from isinglass.store import save
 
@@ -94,7 +93,7 @@ def test_shuffled_images_differ_between_draws_and_do_not_repeat(image_file):
 
 
 def test_more_images_than_a_class_has_are_refused(image_file):
-    with pytest.raises(ValueError, match="class 1 has only 4 patterns, but 5"):
+    with pytest.raises(ValueError, match=r"class 1 has only 4 patterns, but 5.*dos\.mnist_dir"):
         build(image_file, data="mnist", patterns=6, ones=5)
 
 
@@ -133,6 +132,17 @@ def test_a_users_file_is_used_whole_unless_classes_are_chosen(tmp_path):
         build_own(path)
     with pytest.raises(ValueError, match="no class '7'"):
         build_own(path, classes=[0, 7])
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [(np.zeros(5), "takes 2 to"), (np.arange(300), "takes 2 to"), (np.arange(100_001) % 2, "set `patterns`")],
+    ids=["one class", "a class for each row", "too many rows"],
+)
+def test_a_file_that_no_network_can_take_is_refused_before_it_is_cloned(tmp_path, labels, cause):
+    np.savez(tmp_path / "mine.npz", x=np.ones((len(labels), 2)), y=labels)
+    with pytest.raises(ValueError, match=cause):
+        build_own(tmp_path / "mine.npz", hidden=3, clone="gm")
 
 
 @pytest.mark.parametrize("beta", [0, 0.3, 0.44])

@@ -66,6 +66,19 @@ def test_a_file_comes_with_its_clones_unless_told_otherwise(tmp_path):
     assert keys({"data": "file", **entry, "label": "other"}) != [datasets["all"][0].key]
 
 
+def test_without_downloads_only_figures_beyond_the_bundled_digits_are_left_out():
+    digits = {"data": "mnist", "patterns": 784}
+    figures = {
+        "fig1": {"a": digits},
+        "fig2": {"a": digits | {"ones": [392, 685]}},
+        "fashion": {"a": digits | {"data": "fashion_mnist"}},
+    }
+    online, offline = (DosSettings(download=download, **figures) for download in (True, False))
+    assert all(map(online.can_build, online.figures().values()))
+    assert list(map(offline.can_build, offline.figures().values())) == [True, False, False]
+    assert [recipe.ones for recipe in offline.families()[offline.fig1["a"][0].family].recipes] == [392]
+
+
 def test_resources_grow_with_the_curves():
     def job(**changes):
         return next(iter(DosSettings(fig1={"a": TEACHER | changes}).families().values()))
@@ -91,8 +104,7 @@ def test_resources_grow_with_the_curves():
         ({"fig1": {"a": [1, 2]}}, "fig1.a: expected keys and values"),
         ({"fig1": {"a": {"data": "mnist", "patterns": 9, "classes": [1, 2, 3]}}}, "need a hidden layer"),
         ({"fig1": {"a": {"data": "mnist", "patterns": 9, "classes": [1, 1]}}}, "different classes"),
-        ({"fig1": {"a": {"data": "mnist", "patterns": 12000}}}, "fig1 asks for 6000 images of class 0"),
-        ({"download": False, "fig1": {"a": {"data": "mnist", "patterns": 1002}}}, "set dos.mnist_dir"),
+        ({"fig1": {"a": {"data": "mnist", "patterns": 12000}}}, "fig1.a: 6000 images of class 0"),
         ({"fig2": {"a": TEACHER}}, "fig2.a: this figure sweeps `ones`"),
         ({"angle": GAUSSIANS | {"angle": 200}}, "angle.angle: "),
         ({"separation": GAUSSIANS | {"ones": 10}}, "separation: patterns=10 with ones=10 leaves a class"),

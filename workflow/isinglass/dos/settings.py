@@ -1,13 +1,15 @@
 """The `dos:` part of the config: which curves each figure shows, and what computing them takes."""
 
+import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from isinglass.dos.data.formats import find_idx_files
 from isinglass.dos.data.recipes import Counted, Images, Moves, Recipe, Tolerance, UserFile, parse_recipe
+from isinglass.dos.data.sizes import guess_shape
 from isinglass.dos.sweeps import CloneSweep, GaussianSweep, IsingSweep, OwnSweep, Sweep
 from isinglass.schema import Count, Entries, Integer, Section
 
@@ -22,11 +24,6 @@ PAPER_FIGURES = (
     "validation",
     "scaling",
 )
-CLASS_SIZES = {
-    "mnist": (5923, 6742, 5958, 6131, 5842, 5421, 5918, 6265, 5851, 5949),
-    "fashion_mnist": (6000,) * 10,
-}
-_BUNDLED_CLASS_SIZE = 500
 _MAX_SWEEPS_IN_FIGURE = 8
 
 Sweeps = dict[str, list[Recipe]]
@@ -112,25 +109,6 @@ class DosSettings(Section):
             taken.add(name.lower())
         return datasets
 
-    @model_validator(mode="after")
-    def _enough_images(self) -> Self:
-        for figure, sweeps in self.figures().items():
-            for recipe in _recipes([sweeps]):
-                if isinstance(recipe, Images) and recipe.clone == "real":
-                    self._check_class_sizes(figure, recipe)
-        return self
-
-    def _check_class_sizes(self, figure: str, recipe: Images) -> None:
-        bundled = recipe.data == "mnist" and not any(self.image_source("mnist").values())
-        for digit, count in zip(recipe.classes, recipe.counts(len(recipe.classes)), strict=True):
-            size = _BUNDLED_CLASS_SIZE if bundled else CLASS_SIZES[recipe.data][digit]
-            if count > size:
-                key = figure if figure in PAPER_FIGURES else f"datasets.{figure}"
-                remedy = " without a download; set dos.mnist_dir or dos.download" if bundled else ""
-                raise ValueError(
-                    f"{key} asks for {count} images of class {digit}, but {recipe.data} has {size}{remedy}"
-                )
-
     def figures(self) -> dict[str, Sweeps]:
         """The named sweeps of each figure that is switched on."""
         figures = {}
@@ -164,9 +142,9 @@ class DosSettings(Section):
         }
 
     def can_build(self, sweeps: Sweeps) -> bool:
-        """With downloads off, Fashion-MNIST is there only if a folder holds it."""
-        missing = not any(self.image_source("fashion_mnist").values())
-        return not (missing and any(recipe.data == "fashion_mnist" for recipe in _recipes([sweeps])))
+        """With downloads off, images beyond the bundled digits are there only if a folder holds them."""
+        needed = {r.data for r in _recipes([sweeps]) if isinstance(r, Images) and not r.is_bundled}
+        return all(any(self.image_source(name).values()) for name in needed)
 
     def precision(self) -> dict[str, Any]:
         return self.model_dump(include={"tolerance", "max_moves", "walkers"})
@@ -182,16 +160,10 @@ class FamilyJob:
     def __init__(self, settings: DosSettings, recipes: list[Recipe]) -> None:
         self._settings, self.recipes = settings, recipes
 
-    @property
-    def _file_values(self) -> float:
-        """A number takes two bytes or more in a table. Compressed arrays may hold more, and need a retry."""
-        first = self.recipes[0]
-        return first.file.stat().st_size / 2 if isinstance(first, UserFile) else 0
-
-    def _shape(self, recipe: Recipe) -> tuple[float, float]:
-        """P and N. Of a file, only their product can be guessed before it is read."""
-        features = recipe.input_size or max(1.0, self._file_values**0.5 / 4)
-        return recipe.patterns or self._file_values / features, features
+    @staticmethod
+    def _shape(recipe: Recipe) -> tuple[float, float]:
+        rows, features = guess_shape(recipe.file) if isinstance(recipe, UserFile) else (0, recipe.input_size)
+        return recipe.patterns or rows, features
 
     def _nanoseconds_per_move(self, recipe: Recipe) -> float:
         patterns, _ = self._shape(recipe)
@@ -221,10 +193,14 @@ class FamilyJob:
 
     @property
     def mem_mb(self) -> float:
-        return 500 + self.stored_mb + 24e-6 * self._file_values + max(map(self._working_mb, self.recipes))
+        first = self.recipes[0]
+        file_mb = 32e-6 * math.prod(guess_shape(first.file)) if isinstance(first, UserFile) else 0
+        return 450 + self.stored_mb + file_mb + max(map(self._working_mb, self.recipes))
 
     def _working_mb(self, recipe: Recipe) -> float:
         patterns, features = self._shape(recipe)
         cloned = 7000 * recipe.class_count if isinstance(recipe, Images) and recipe.clone != "real" else 0
-        walkers = self._settings.walkers * (16 * patterns * (recipe.hidden + 8) + 4 * recipe.weights)
+        walkers = self._settings.walkers * (
+            16 * patterns * (recipe.hidden + 8) + 4 * max(1, recipe.hidden) * features
+        )
         return 1e-6 * (32 * (patterns + cloned) * features + walkers)

@@ -37,7 +37,7 @@ def validation(families: Mapping[str, Family], sweeps: SweepKeys, check: EngineC
         title = (
             panels.in_words(sampled, ["features", "patterns"]) + "\n" + panels.in_words(sampled, ["hidden"])
         )
-        title += f", {sampled['class_count']} classes"
+        title += f", {sampled['class_count']} classes" if sampled["hidden"] else ""
         cases.append((title, sampled["result"].dos, curves["result"].iloc[row + 1].dos))
     size = round(check.ising.weights**0.5)
     cases.append((f"Ising model\n$L$ = {size}", check.ising, check.exact_ising))

@@ -46,4 +46,10 @@ def _pool(source: str, name: str, classes: tuple[int, ...], side: int) -> Pool:
 
 
 def build(recipe: Images, seed: int, source: str) -> Labelled:
-    return _pool(source, recipe.data, recipe.classes, recipe.side).take(recipe, seed)
+    pool = _pool(source, recipe.data, recipe.classes, recipe.side)
+    try:
+        return pool.take(recipe, seed)
+    except ValueError as error:  # the recipe was checked against the full set, so this is a part of it
+        raise ValueError(
+            f"{error}; for the full set, give dos.{recipe.data}_dir or turn dos.download on"
+        ) from None

@@ -141,6 +141,8 @@ def _parse(table: _Table, features: list[int], mark: str) -> pd.DataFrame | None
 
 def _first_fault(table: _Table, label: int, features: list[int], marks: str) -> str:
     width = len(table.names)
+    named = [column for column in features if table.names[column]]
+    others = sorted({label, *features} - set(named))
     for row, cells in table.rows():
         if any(map(str.strip, cells[width:])):
             return (
@@ -148,7 +150,8 @@ def _first_fault(table: _Table, label: int, features: list[int], marks: str) -> 
                 "give every column a name, and quote cells that contain the separator"
             )
         cells += [""] * (width - len(cells))
-        for column in sorted([label, *features]):
+        sound = _plainly_numbers("\n".join(map(cells.__getitem__, named)), marks)
+        for column in others if sound else sorted(named + others):
             cell = cells[column].strip()
             if not cell and table.names[column]:
                 return f"{table.place(row, column)} is empty"
@@ -168,6 +171,17 @@ def _first_fault(table: _Table, label: int, features: list[int], marks: str) -> 
                 )
             marks = fitting
     return "look for a quotation mark left open, or rows that end in more separators than the header"
+
+
+def _plainly_numbers(lines: str, marks: str) -> bool:
+    """A quick pass over a whole row. Where it fails, the row's cells are judged one by one."""
+    foreign = "_.,".replace(marks, "") if len(marks) == 1 else "_.,"
+    if not lines.isascii() or any(character in lines for character in foreign):
+        return False
+    try:
+        return math.isfinite(sum(map(float, lines.replace(",", ".").split("\n"))))
+    except ValueError:
+        return False
 
 
 def _is_number(cell: str, mark: str) -> bool:
