@@ -30,11 +30,11 @@ gauge:
       architecture: convolutional
       filters: 8
       hidden_units: 2
-      epochs: 24
+      epochs: 30
       batch_size: 256
       block_size: 128
-      learning_rate: 1e-4
-      layer_rates: { filters: 3e-3, output: 3 } # for a layer, or one weight of it such as hidden.bias
+      learning_rate: 7e-5
+      layer_rates: { filters: 3e-3, output: 2 } # for a layer, or one weight of it such as hidden.bias
       cosine_decay: true # all rates fall to 0 by the last step
       l2: { hidden: 3, filters: 8 }
       l2_ramp: 0.9 # the penalties rise linearly from 0 over this share of the steps

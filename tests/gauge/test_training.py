@@ -16,7 +16,7 @@ from isinglass.store import save
 
 POOLED = ROOT / "workflow/examples/pooled.py"
 COMMON = {
-    "epochs": 12,
+    "epochs": 6,
     "batch_size": 64,
     "block_size": 8,
     "cosine_decay": True,
@@ -32,14 +32,14 @@ RECIPES = {
         l2_ramp=0.9,
         **COMMON,
     ),
-    "pooled": Recipe(architecture=f"{POOLED}:build", learning_rate=0.02, **{**COMMON, "epochs": 3}),
+    "pooled": Recipe(architecture=f"{POOLED}:build", learning_rate=0.02, **{**COMMON, "epochs": 1}),
 }
 
 
 @pytest.fixture(scope="module")
 def samples():
     return [
-        sample_temperature(500, 150, seed=1, size=7, beta=beta, interval=8, thermalization=50)
+        sample_temperature(2000, 150, seed=1, size=7, beta=beta, interval=8, thermalization=50)
         for beta in (0.1, 0.3, 0.55)
     ]
 

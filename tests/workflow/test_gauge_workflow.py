@@ -84,7 +84,7 @@ def test_all_gauge_figures_follow_the_parameters(study):
 
 def test_editing_a_users_network_retrains_only_that_network(study):
     source = study.folder / "mine.py"
-    body = "import keras\ndef build(size, classes):\n    return keras.Sequential([keras.layers.Flatten(), keras.layers.Dense({})])\n"
+    body = "from keras import *\ndef build(size, classes): return Sequential([layers.Flatten(), layers.Dense({})])"
     source.write_text(body.format("classes"))
     mine = {"architecture": "mine.py:build", "trials": 2, "block_size": 2, "epochs": 1}
     study.configure(gauge={"networks": {"mine": mine, "cnn": None}}).run("figures/gauge_test.pdf")
