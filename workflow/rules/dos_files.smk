@@ -29,4 +29,4 @@ def curve_keys(sweeps):
 
 
 def reading_mb(sweeps):
-    return 500 + 1.2 * sum(FAMILIES[family].stored_mb for family in family_files(sweeps))
+    return 350 + 1.2 * sum(FAMILIES[family].stored_mb for family in family_files(sweeps))

@@ -167,7 +167,7 @@ class FamilyJob:
 
     def _nanoseconds_per_move(self, recipe: Recipe) -> float:
         patterns, _ = self._shape(recipe)
-        return 20 + patterns * (0.1 if not recipe.hidden else 0.2 * recipe.class_count)
+        return 10 + 0.04 * patterns * (2 + recipe.class_count if recipe.hidden else 1)
 
     def _seconds(self, recipe: Recipe) -> float:
         """At most: if the curve runs to its last move."""
@@ -179,13 +179,13 @@ class FamilyJob:
     @property
     def threads(self) -> int:
         """Many short curves are better spread over jobs; only long ones share out their walkers."""
-        long = max(map(self._seconds, self.recipes)) > 300
+        long = max(map(self._seconds, self.recipes)) > 100
         return min(self._settings.threads, self._settings.walkers) if long else 1
 
     @property
     def minutes(self) -> float:
-        """Allows a processor half as fast as measured, and no gain from threads."""
-        return 5 + 2 * sum(map(self._seconds, self.recipes)) / 60
+        """Allows a processor three times slower than measured, and no gain from threads."""
+        return 5 + 3 * sum(map(self._seconds, self.recipes)) / 60
 
     @property
     def stored_mb(self) -> float:
@@ -195,7 +195,7 @@ class FamilyJob:
     def mem_mb(self) -> float:
         first = self.recipes[0]
         file_mb = 32e-6 * math.prod(guess_shape(first.file)) if isinstance(first, UserFile) else 0
-        return 450 + self.stored_mb + file_mb + max(map(self._working_mb, self.recipes))
+        return 400 + self.stored_mb + file_mb + max(map(self._working_mb, self.recipes))
 
     def _working_mb(self, recipe: Recipe) -> float:
         patterns, features = self._shape(recipe)
