@@ -15,6 +15,7 @@ from isinglass.dos.data.formats import format_of
 from isinglass.dos.problem import (
     MAX_CLASSES,
     MAX_ENTRIES,
+    MAX_ENUMERATED_WEIGHTS,
     MAX_FEATURES,
     MAX_FIELDS,
     MAX_HIDDEN,
@@ -23,7 +24,6 @@ from isinglass.dos.problem import (
 )
 from isinglass.schema import Count, Integer, Real, Section
 
-MAX_ENUMERATED_WEIGHTS = 30
 CLASS_SIZES = {
     "mnist": (5923, 6742, 5958, 6131, 5842, 5421, 5918, 6265, 5851, 5949),
     "fashion_mnist": (6000,) * 10,
