@@ -50,6 +50,9 @@ SAME_AS_CLEAN = {
     "label first": "class,length,width\nrosé,5.1,-3.5\nwild iris,4.9,3.25\nrosé,7,0.2",
     "pandas' index": indexed(""),
     "pandas' index, read and saved again": indexed("Unnamed: 0"),
+    "NumPy's header": "# class,length,width\nrosé,5.1,-3.5\nwild iris,4.9,3.25\nrosé,7,0.2",
+    "wavelengths as names": CLEAN.replace("length,width", "400,410.5"),
+    "a column headed #": indexed("#", first=1),
     "numbered rows": indexed("ID", first=1),
 }
 
@@ -79,6 +82,7 @@ REFUSED = {
     "one class in two spellings": (CLEAN.replace("0.2,rosé", "0.2,Rosé"), "differ only in letter case"),
     "missing among numbered classes": ("a,class\n1,0\n2,1\n3,NA", "labels are missing"),
     "totals": ("class,a\nx,1\ny,2\nTotal,3", "sums up the others"),
+    "no header": ("1,2,other\n3,4,class\n5,6,class\n7,8,other", "row 2 is no header"),
     "header only": ("a,class\n\n", "no rows"),
     "nothing": ("", "empty"),
     "UTF-16": (CLEAN.encode("utf-16"), "not UTF-8"),

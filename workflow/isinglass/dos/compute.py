@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+from threadpoolctl import ThreadpoolController
 
 from isinglass.dos.curve import DensityOfStates
 from isinglass.dos.data.pool import Labelled
@@ -15,10 +18,14 @@ from isinglass.dos.sampling import density_of_states
 from isinglass.progress import progress
 from isinglass.seeds import generator
 
+_blas = cache(ThreadpoolController)
+
 
 def patterns_of(recipe: Recipe, seed: int, source: str | None = None) -> Labelled:
     """The builder is imported by name, so that a curve loads, and depends on, only its own kind of data."""
-    return import_module(recipe.builder).build(recipe, seed, source)
+    builder = import_module(recipe.builder)
+    with _blas().limit(limits=1):  # the last bits of a product would otherwise depend on --cores
+        return builder.build(recipe, seed, source)
 
 
 def solve(recipe: Recipe, problem: Labelled, seed: int, **options: Any) -> DensityOfStates:

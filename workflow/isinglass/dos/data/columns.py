@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_VALUES = 250_000_000
-_COUNTER_NAMES = {"", "index", "id", "row", "level_0"}
+_COUNTER_NAMES = {"", "index", "id", "row", "no", "no.", "level_0"}
 _MISSING = {"nan", "na", "n/a", "#n/a", "null", "none", "?", "-"}
 
 

@@ -13,6 +13,18 @@ from isinglass.seeds import generator
 Labelled = tuple[NDArray, NDArray]
 
 
+def covariance_root(inputs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """R with RᵀR = the covariance, which may be singular.
+
+    Cholesky's factor then fails, and QR's hangs on rounding errors. The symmetric root does neither.
+    """
+    deviations = (inputs - inputs.mean(axis=0)) / np.sqrt(len(inputs))
+    if len(inputs) <= inputs.shape[1]:
+        return deviations
+    variances, directions = np.linalg.eigh(deviations.T @ deviations)
+    return directions * np.sqrt(variances.clip(0)) @ directions.T
+
+
 class Pool:
     """The chosen classes of a data set. `prepare` turns raw rows into inputs, and sees only those in use."""
 
@@ -57,10 +69,8 @@ class Pool:
         return [self._prepare(self._raw[members]).astype(np.float64, copy=False) for members in self._members]
 
     @cached_property
-    def _covariance_roots(self) -> list[Any]:
-        """R with RᵀR = the class's covariance. Unlike Cholesky's, it exists when that is singular."""
-        deviations = ((inputs - inputs.mean(axis=0)) / np.sqrt(len(inputs)) for inputs in self._inputs)
-        return [np.linalg.qr(rows, mode="r") if len(rows) > rows.shape[1] else rows for rows in deviations]
+    def _covariance_roots(self) -> list[NDArray[np.float64]]:
+        return [covariance_root(inputs) for inputs in self._inputs]
 
     def _correlated_noise(self, rng: np.random.Generator, rank: int, count: int) -> NDArray[np.float64]:
         """GM: the class's own covariance."""

@@ -56,21 +56,32 @@ def read_table(path: Path, selection: Selection, decimal: str | None) -> tuple[N
         raise ValueError('it is not UTF-8 text; in a spreadsheet, save it as "CSV UTF-8"') from None
     except csv.Error as error:
         raise ValueError(f"it is not a table; look for a quotation mark left open ({error})") from None
+    _check_labels(table, label, labels)
+    keep = [_is_feature(table, selection, column, inputs[:, i]) for i, column in enumerate(features)]
+    return (inputs if all(keep) else inputs[:, keep]), labels
+
+
+def _check_labels(table: _Table, column: int, labels: NDArray) -> None:
+    """Some faults of layout parse without complaint, and show only in the labels."""
+    name = table.names[column]
+    numeric_names = all(_is_number(other, ".,") for other in table.names if other and other != name)
+    if numeric_names and name in labels:
+        raise ValueError(
+            f"row {table.header_line} is no header, since {name!r} is a class; give the columns names"
+        )
     if swallowed := next((label for label in set(labels) if "\n" in label), None):
         raise ValueError(
             f"the label {swallowed[:60]!r} spans several rows; look for a quotation mark left open"
         )
     if len(labels) > 2 and labels[-1].strip().casefold() in {"total", "sum"} - set(labels[:-1]):
         raise ValueError(f"its last row, {labels[-1]!r}, sums up the others; delete it")
-    keep = [_is_feature(table, selection, column, inputs[:, i]) for i, column in enumerate(features)]
-    return (inputs if all(keep) else inputs[:, keep]), labels
 
 
 def _find_header(path: Path, label: str) -> _Table:
     """The header is the first line that names the label beside something else. It shows the separator."""
     with path.open(encoding=_ENCODING, newline="") as stream:
         lines = list(islice(stream, _LINES_ABOVE_HEADER))
-    for number, line in enumerate(lines, start=1):
+    for number, line in enumerate((line.removeprefix("#") for line in lines), start=1):  # as NumPy writes it
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
             cells = [
                 cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
