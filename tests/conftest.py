@@ -1,3 +1,4 @@
+import fcntl
 import os
 from pathlib import Path
 
@@ -37,3 +38,18 @@ def study(tmp_path):
     from studies import Study
 
     return Study(tmp_path / "study")
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """The folder of the reference study after an unbroken run on one core. Not to be changed."""
+    from studies import REFERENCE, REFERENCE_TARGETS, Study
+
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    folder, screen = shared / "finished", shared / "finished/screen.txt"
+    with (shared / "finished.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # the first worker to ask builds it for all
+        if not screen.exists():
+            screen.write_text(Study(folder).configure(**REFERENCE).run(*REFERENCE_TARGETS).stdout)
+    return folder

@@ -8,8 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
+import numpy as np
 import yaml
 from snakemake.utils import update_config
+
+from isinglass.dos.settings import PAPER_FIGURES
 
 ROOT = Path(__file__).parents[1]
 TINY = {
@@ -32,6 +36,56 @@ TINY = {
     },
     "dos": {"download": False},
 }
+
+
+# On top of TINY, the study that is built once and that other ways of running must reproduce. It has the
+# default's file names, for the sake of the docs' examples.
+REFERENCE = {
+    "ising": {"betas": [0.1, 0.45]},
+    "gauge": {"trials": 1000, "networks": {"fnn": {"block_size": 1000}, "cnn": None}},
+    "dos": {
+        **dict.fromkeys([*PAPER_FIGURES, "ising"]),
+        "separation": {"features": 11, "patterns": 12, "separation": [0, 0.5, 1], "ones": 6, "draws": 1},
+    },
+}
+FIG5, FIG12, DOS_FIGURE = "figures/fig5.pdf", "figures/fig12.pdf", "figures/dos_separation.pdf"
+REFERENCE_TARGETS = [FIG5, FIG12, DOS_FIGURE, "figures/gauge_test.pdf", "results/gauge/summary.csv", "dos"]
+
+
+def spying(**orders):
+    """An environment in which every Python process obeys tests/spy/sitecustomize.py."""
+    orders = {f"SPY_{name.upper()}": str(value) for name, value in orders.items()}
+    return {"PYTHONPATH": str(ROOT / "tests/spy"), **orders}
+
+
+def stored_data(path):
+    """Every data set's shape, type and exact bytes, by plain h5py."""
+    data = {}
+
+    def collect(name, entry):
+        if isinstance(entry, h5py.Dataset):
+            values = np.asarray(entry[()], dtype=bytes if entry.dtype == object else None)
+            data[name] = (values.shape, values.dtype.str, values.tobytes())
+
+    with h5py.File(path, locking=False) as file:
+        file.visititems(collect)
+    return data
+
+
+def products(folder):
+    """The contents of a study's results, tables and figures, by relative path."""
+    paths = [*folder.glob("results/**/*.h5"), *folder.glob("results/**/*.csv"), *folder.glob("figures/*")]
+    return {
+        str(path.relative_to(folder)): stored_data(path) if path.suffix == ".h5" else path.read_bytes()
+        for path in paths
+    }
+
+
+def assert_reproduces(folder, reference, *targets):
+    """The targets were built, and they and all else in `folder` are just as in the reference study."""
+    ours, theirs = products(folder), products(reference)
+    assert set(targets) <= set(ours)
+    assert [name for name in ours if ours[name] != theirs[name]] == []
 
 
 class Study:
@@ -68,6 +122,7 @@ class Study:
             stderr=subprocess.STDOUT,
             text=True,
             timeout=600,
+            start_new_session=True,  # a run may be killed as a whole
         )
         assert not check or process.returncode == 0, process.stdout
         return process

@@ -1,0 +1,34 @@
+"""Each page's Python examples, in order, in a copy of the reference study."""
+
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import numpy as np
+import pandas as pd
+import pytest
+from studies import ROOT
+
+
+def examples(page):
+    blocks = re.findall(r"^ *```python\n(.*?)^ *```", page.read_text(encoding="utf-8"), re.M | re.S)
+    return "\n".join(map(textwrap.dedent, blocks))
+
+
+PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if examples(page)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run(page, finished, tmp_path):
+    folder = shutil.copytree(finished, tmp_path / "study")
+    table = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(24, 9)), columns=[f"x{i}" for i in range(1, 10)]
+    )
+    table.assign(**{"class": ["cat", "dog"] * 12}).to_csv(folder / "mine.csv", index=False)
+    (folder / "examples.py").write_text(examples(page), encoding="utf-8")
+    run = subprocess.run(
+        [sys.executable, "examples.py"], cwd=folder, capture_output=True, text=True, timeout=600
+    )
+    assert run.returncode == 0, run.stderr
