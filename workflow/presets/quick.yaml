@@ -23,27 +23,27 @@ gauge:
 dos:
   download: false
   tolerance: 0.05
-  max_moves: 3e7
+  max_moves: 5e7
   fig1:
-    teacher: {features: [251, 501]}
-    mnist: {alpha: [0.1, 0.4]}
-    hidden: {hidden: [0, 3, 25]}
-    ten_classes: {hidden: [20]}
+    teacher: {features: [251, 501], max_moves: null}
+    mnist: {alpha: [0.1, 0.4], tolerance: 0.03}
+    hidden: {hidden: [0, 3, 25, 151], tolerance: 0.03}
+    ten_classes: {hidden: [20], max_moves: 1e8}
   fig2:
-    small: {ones: [3, 15, 27, 39, 51, 63, 75]}
-    large: {patterns: 314, ones: [40, 99, 157, 215, 274]}
-    control: {ones: [3, 39, 75]}
+    small: {ones: [3, 15, 27, 39, 51, 63, 75], tolerance: 0.03}
+    large: {patterns: 314, ones: [40, 99, 157, 215, 274], tolerance: 0.03}
+    control: {ones: [3, 39, 75], max_moves: null}
   fashion:
     small: {ones: [3, 15, 27, 39, 51, 63, 75]}
     large: {ones: [49, 196, 343]}
-  separation: {separation: [0, 0.5, 1, 1.5], draws: 2}
-  angle: {angle: [180, 90, 20], draws: 2}
-  mislabelling: {flipped: [0, 10, 20, 30], draws: 2}
+  separation: {separation: [0, 0.5, 1, 1.5], draws: 2, max_moves: null}
+  angle: {angle: [180, 90, 20], draws: 2, max_moves: null}
+  mislabelling: {flipped: [0, 10, 20, 30], draws: 2, max_moves: null}
   clones: {ones: [10, 40, 70]}
   validation:
     ising_size: 8
-    schedules: {features: 19, patterns: 19, draws: 3, max_moves: 3e7}
+    schedules: {features: 19, patterns: 19, draws: 3, max_moves: 1e8}
   scaling:
-    features: {features: [101, 251, 501], draws: 2}
+    features: {features: [101, 251, 501], draws: 2, max_moves: null}
     patterns: {patterns: [10, 20, 30, 50, 101], draws: 2}
   ising: {beta: [0, 0.3, 0.44], draws: 2}
