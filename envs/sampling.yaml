@@ -10,5 +10,6 @@ dependencies:
   - scipy
   - pillow
   - pooch
+  - threadpoolctl
   - pandas
   - mlxtend

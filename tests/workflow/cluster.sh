@@ -10,6 +10,7 @@ shift
 unset "${!SLURM_@}"
 
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo # with 127.0.0.1 alone, the C library decides that there is no IPv4
 mount -t tmpfs tmpfs /run
 mount -t tmpfs tmpfs /etc/slurm # the srun inside a job looks for slurm.conf nowhere else
 mkdir /run/munge /run/state /run/spool
