@@ -93,22 +93,29 @@ def compare_speed(name: str, data: Data) -> None:
     )
 
 
-def compare_efficiency(name: str, data: Data, default_runs: int, classic_walkers: int) -> None:
-    """Squared errors are the variance between independent runs; each classic walker is such a run."""
+def sample(data: Data, runs: int, walkers: int = 16, **options: Any) -> tuple[float, float, float]:
+    """The mean squared error of ln g, from the spread of independent walkers, and a run's time and moves."""
     start = time.process_time()
-    curves = [ig.density_of_states(*data, seed=seed).ln_g for seed in range(default_runs)]
-    default = np.var(curves, axis=0, ddof=1).mean(), (time.process_time() - start) / default_runs
+    curves = [ig.density_of_states(*data, seed=seed, walkers=walkers, **options) for seed in range(runs)]
+    seconds = (time.process_time() - start) / runs
+    widening = stats.t.ppf(stats.norm.cdf(2), walkers - 1) / 2
+    variance = np.mean([(curve.rms_error / widening) ** 2 for curve in curves])
+    return float(variance), seconds, float(np.mean([curve.moves for curve in curves]))
 
-    start = time.process_time()
-    curve = ig.density_of_states(*data, schedule="classic", walkers=classic_walkers, max_moves=10**11)
-    widening = stats.t.ppf(stats.norm.cdf(2), classic_walkers - 1) / 2
-    classic = (
-        classic_walkers * (curve.rms_error / widening) ** 2,
-        (time.process_time() - start) / classic_walkers,
-    )
 
-    cells = (f"{np.sqrt(variance):.3f} in {seconds:.2f} s" for variance, seconds in (default, classic))
-    measure.print_row(name, *cells, f"{np.prod(classic) / np.prod(default):.1f}×")
+def compare_efficiency(name: str, data: Data, runs: int) -> None:
+    """Each classic walker is one whole Wang-Landau run."""
+    variance, seconds, moves = sample(data, 1, runs, schedule="classic", max_moves=10**11)
+    variance, seconds, moves = variance * runs, seconds / runs, round(moves / runs)
+    cells = [f"{np.sqrt(variance):.4f} in {seconds:.2f} s"]
+    for ours, our_seconds, _ in (
+        sample(data, runs // 4, tolerance=0, max_moves=moves),
+        sample(data, runs),
+    ):
+        cells.append(
+            f"{np.sqrt(ours):.4f} in {our_seconds:.2f} s ({variance * seconds / (ours * our_seconds):.1f}×)"
+        )
+    measure.print_row(name, *cells)
 
 
 def main() -> None:
@@ -118,10 +125,11 @@ def main() -> None:
     measure.print_header("ns per move", "Isinglass", "flatwalk, NumPy callbacks", "flatwalk, tuned callbacks")
     compare_speed("MNIST, P=78", small)
     compare_speed("MNIST, P=784", large)
-    measure.print_header("RMS error of ln g, and time", "Default", "Classic", "Ratio of 1/(error² × time)")
-    compare_efficiency("MNIST, P=78", small, default_runs=100, classic_walkers=48)
-    compare_efficiency("MNIST, P=784", large, default_runs=30, classic_walkers=6)
-    compare_efficiency("Teacher, N=251, P=25", teacher(251, 25), default_runs=100, classic_walkers=100)
+    title = "RMS error of ln g, time (ratio of 1/(error² × time))"
+    measure.print_header(title, "Classic", "Default, as many moves", "Default, tolerance 0.02")
+    compare_efficiency("MNIST, P=78", small, runs=48)
+    compare_efficiency("MNIST, P=784", large, runs=8)
+    compare_efficiency("Teacher, N=251, P=25", teacher(251, 25), runs=96)
 
 
 if __name__ == "__main__":
