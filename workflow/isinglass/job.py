@@ -28,7 +28,7 @@ def running() -> Iterator[Any]:
     _keep_to_own_environment()
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, str(job.threads)))
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # or the first job takes all of a GPU
-    label = " ".join([job.rule, *(f"{name}={value}" for name, value in job.wildcards.items())])
+    label = " ".join([job.rule, *(f"{name}={value}" for name, value in job.wildcards.items() if value)])
     screen = os.fdopen(os.dup(2), "w")
     with Path(job.log[0]).open("w") as log:
         os.dup2(log.fileno(), 2)
