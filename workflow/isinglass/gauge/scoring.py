@@ -25,7 +25,9 @@ class Scores:
     accuracy: Floats = stored("Fraction of test samples classified correctly", "trial")
     final_loss: Floats = stored("Training cross-entropy in the last epoch", "trial")
     wrong: Floats = stored("Wrongly reconstructed sites or bonds; NaN under several gauges", "trial")
-    correlation: Floats = stored("Of the reconstruction with the gauges' sum, best over their signs", "trial")
+    correlation: Floats = stored(
+        "Of the reconstruction with the gauges' sum, best over their signs; 0 for the ferromagnet", "trial"
+    )
     correlation_unaligned: Floats = stored("The same with the gauges' signs as drawn", "trial")
     hit_rate: Floats = stored("Fraction of trials that classify this test sample correctly", "sample")
     confusion: Integers = stored("Test samples of all trials together", "true class", "predicted class")

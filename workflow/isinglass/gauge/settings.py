@@ -88,7 +88,7 @@ class NetworkSettings(Recipe):
         planes = {DENSE: 1, CONVOLUTIONAL: 6}.get(self.architecture, 32)
         batch = 12e-6 * max(self.batch_size, 256) * planes * ising.size**2
         gauged = 8e-6 * gauges * self.block_size * planes * ising.size**2
-        return 1000 + 2.5 * ising.spins_mb + 10 * self.block_mb(ising) + batch + gauged
+        return 1150 + 2.5 * ising.spins_mb + 10 * self.block_mb(ising) + batch + gauged
 
     def training_minutes(self, ising: IsingSettings) -> float:
         """Allows about five times the time measured for each site, sample, epoch and trial."""
