@@ -30,8 +30,8 @@ BEYOND = "Beyond the papers"  # a category of the report
 
 # A conda environment holds the dependencies but not the library, and Snakemake clears PYTHONPATH for it.
 if PACKAGE.parent == Path(workflow.basedir, "workflow"):
-    search_path = shlex.quote(str(PACKAGE.parent)).replace("{", "{{").replace("}", "}}")
-    shell.prefix("set -euo pipefail; export PYTHONPATH=" + search_path + "${{PYTHONPATH:+:$PYTHONPATH}}; ")
+    library = shlex.quote(str(PACKAGE.parent))
+    shell.prefix("set -euo pipefail; export PYTHONPATH={library}${{PYTHONPATH:+:$PYTHONPATH}}; ")
 
 # Snakemake pastes the interpreter's path into its jobs' shell commands as it is, spaces and all.
 if Path(sys.executable).exists():  # else it is quoted already
