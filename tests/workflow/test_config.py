@@ -83,5 +83,6 @@ def test_quick_preset_has_folders_of_its_own():
 def test_snakemake_stops_before_any_job_and_without_a_traceback(study, changes, target, key):
     process = study.configure(**changes).run(f"figures/{target}.pdf", check=False)
     assert process.returncode != 0
-    assert key in process.stdout and "Traceback" not in process.stdout and len(process.stdout) < 700
+    (message,) = process.stdout.partition("Error in the config:\n")[2].splitlines()
+    assert key in message and "Traceback" not in process.stdout
     assert not (study.folder / "results").exists()

@@ -47,6 +47,9 @@ def test_only_what_changed_is_computed_again(tmp_path):
     assert study.planned(FIG12) == rescore
     study.run(FIG12)
     assert plotted_trials(study) == 3
+    shutil.rmtree(study.folder / ".snakemake")
+    assert study.configure(gauge={"trials": 4}).planned(FIG12) == redraw
+    assert study.configure(seed=2).planned(FIG12)["sample_ising"] == 2
 
 
 def test_a_figure_of_one_trial_needs_one_block(study):

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,13 @@ if PACKAGE.parent == Path(workflow.basedir, "workflow"):
 # Snakemake pastes the interpreter's path into its jobs' shell commands as it is, spaces and all.
 if Path(sys.executable).exists():  # else it is quoted already
     sys.executable = shlex.quote(sys.executable)
+
+# Without its record of a file's parameters, Snakemake takes the file to be up to date whatever the config
+# says. People delete .snakemake/ to clear locks, so the records live beside it.
+Path(".provenance").mkdir(exist_ok=True)
+Path(".snakemake/incomplete").mkdir(parents=True, exist_ok=True)  # or Snakemake migrates the records
+with suppress(FileExistsError):
+    Path(".snakemake/metadata").symlink_to("../.provenance")
 
 # Local jobs share this machine's memory. A cap in the default profile would also clamp cluster requests.
 if workflow.nodes is None and not workflow.remote_exec and "mem_mb" not in workflow.global_resources:
