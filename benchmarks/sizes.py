@@ -1,0 +1,125 @@
+"""Whole runs at sizes far from the papers', through Snakemake, the library and the command.
+
+Each row is a new process, so its CPU time includes start-up, compilation, file I/O and plotting.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import measure
+import numpy as np
+
+ROOT = Path(__file__).parents[1]
+PRELUDE = "import numpy as np, isinglass as ig; normal = np.random.default_rng(0).normal; "
+
+
+def run(interface: str, work: str, command: list[str], folder: Path) -> None:
+    with (folder / "output.log").open("w+") as log:
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            log.seek(0)
+            sys.exit(log.read())
+    measure.print_row(
+        interface, work, f"{usage.ru_utime + usage.ru_stime:.1f}", f"{usage.ru_maxrss / 1e6:.2f}"
+    )
+
+
+def workflow(work: str, target: str, folder: Path, **overlay: object) -> None:
+    folder.mkdir()
+    (folder / "overlay.json").write_text(json.dumps(overlay))
+    options = ["--cores", "1", "--snakefile", str(ROOT / "Snakefile"), "--configfile", "overlay.json"]
+    run("Snakemake", work, [sys.executable, "-m", "snakemake", f"figures/{target}.pdf", *options], folder)
+
+
+def gauge_runs(scratch: Path) -> None:
+    """The default recipes. Chains are short, since the sampler's time is simply proportional to them."""
+    cases = [
+        ("fig12", 16, 3, 2000, 1, 125),
+        ("fig12", 16, 3, 20_000, 1, 125),
+        ("fig12", 16, 3, 2000, 10_000, 2000),
+        ("fig12", 48, 25, 2000, 7, 125),
+        ("fig12", 200, 3, 2000, 7, 125),
+        ("fig13", 48, 3, 2000, 7, 128),
+        ("fig13", 200, 3, 2000, 7, 7),
+    ]
+    for number, (target, size, temperatures, samples, trials, block) in enumerate(cases):
+        betas = np.linspace(0.05, 0.45, temperatures).round(3).tolist()
+        ising = {
+            "size": size,
+            "betas": betas,
+            "train_samples": samples,
+            "interval": 16,
+            "thermalization": 1000,
+        }
+        gauge = {"trials": trials, "networks": {name: {"block_size": block} for name in ("fnn", "cnn")}}
+        work = f"`{target}`: L={size}, {temperatures} × {samples:,} samples, {trials:,} trials in blocks of {block:,}"
+        workflow(work, target, scratch / f"gauge{number}", ising=ising, gauge=gauge)
+
+
+def library(work: str, code: str, folder: Path) -> None:
+    run("Library", work, [sys.executable, "-c", PRELUDE + code], folder)
+
+
+def library_runs(scratch: Path) -> None:
+    for size in (16, 48, 200):
+        library(
+            f"`sample_ising`: L={size}, 400 samples, default sweeps",
+            f"ig.sample_ising({size}, 0.3, 400)",
+            scratch,
+        )
+    library("`bayes_accuracy`: L=200, 25 temperatures", "ig.bayes_accuracy(200, np.arange(25) / 50)", scratch)
+    for patterns, features, hidden, classes in [
+        (10, 8000, 0, 2),
+        (800, 8000, 0, 2),
+        (8000, 8000, 0, 2),
+        (8000, 10, 0, 2),
+        (100, 100, 3, 2),
+        (1000, 100, 300, 10),
+    ]:
+        work = f"`density_of_states`: P={patterns:,}, N={features:,}, {hidden} hidden, {classes} classes, 10⁷ moves"
+        data = f"normal(size=({patterns}, {features})), np.arange({patterns}) % {classes}"
+        library(work, f"ig.density_of_states({data}, {hidden}, tolerance=0, max_moves=10**7)", scratch)
+
+
+def file_runs(scratch: Path) -> None:
+    """Reads the results that gauge_runs left."""
+    table = np.column_stack([np.random.default_rng(0).normal(size=(27_000, 500)), np.arange(27_000) % 2])
+    header = ",".join([*(f"x{column}" for column in range(500)), "class"])
+    np.savetxt(scratch / "big.csv", table, ["%.4f"] * 500 + ["%d"], ",", header=header, comments="")
+    library("`load_dataset`: a 100 MB CSV", "ig.load_dataset('big.csv', label='class')", scratch)
+    entry = {"file": str(scratch / "big.csv"), "label": "class", "patterns": 100, "max_moves": 10**8}
+    workflow(
+        "`dos_big`: 100 rows of that CSV, with clones",
+        "dos_big",
+        scratch / "own",
+        dos={"datasets": {"big": entry}},
+    )
+
+    many = "gauge2/results/gauge/fnn/gauges1"
+    library("`load_trials`: 10,000 trials", f"ig.load_trials('{many}/scores10000.h5')", scratch)
+    library("`load_model`: one of them", f"ig.load_model('{many}', 9999)", scratch)
+    command = str(Path(sys.executable).with_name("isinglass"))
+    run(
+        "Command",
+        "`show`: 2,400 samples of L=200",
+        [command, "show", "gauge4/results/ising/beta0.45.h5"],
+        scratch,
+    )
+    run("Command", "`init`", [command, "init", "study"], scratch)
+    run("Snakemake", "Dry run of `all`", [sys.executable, "-m", "snakemake", "--dry-run"], scratch / "study")
+
+
+def main() -> None:
+    measure.print_header("Through", "Work", "CPU seconds", "Largest process, GB")
+    with tempfile.TemporaryDirectory() as scratch:
+        for runs in (gauge_runs, library_runs, file_runs):
+            runs(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
