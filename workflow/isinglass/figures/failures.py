@@ -36,10 +36,9 @@ def _second_attempts(axes: Axes, scores: Scores, retries: Retries) -> pd.DataFra
     axes.set_xscale("symlog", linthresh=1, linscale=0.5)
     axes.set_yscale("symlog", linthresh=1, linscale=0.5)
     axes.set(xlim=(-0.4, reach), ylim=(-0.4, reach), xlabel=f"Wrong {scores.unit}, first attempt")
-    axes.set(
-        ylabel="With new initial weights",
-        title=f"{np.sum(again == 0)} of {len(again)} recovered" if len(again) else "No trial failed",
-    )
+    axes.set_ylabel("With new initial weights")
+    outcome = f"{np.sum(again == 0)}/{len(again)} recovered" if len(again) else "No trial failed"
+    axes.set_title(outcome, loc="right")
     return pd.DataFrame({"panel": "first error, second error", "x": retries.first_wrong, "y": again})
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isinglass.figures.maps import full_scale, map_table, show_map
+from isinglass.figures.maps import SPIN_SCALE, full_scale, map_table, show_map
 from isinglass.figures.style import GREY, Plot, new_figure
 from isinglass.gauge.comparison import correlations, nearest_target
 from isinglass.gauge.results import TrainedBlock
@@ -17,9 +17,7 @@ def beside_reconstruction(block: TrainedBlock) -> Plot:
         (r"\Gamma", ["sites"]) if field.ndim == 2 else (r"\Theta", ["horizontal bonds", "vertical bonds"])
     )
     name = "".join(f"{'+' if sign > 0 else '-'}{symbol}_{index}" for index, sign in enumerate(signs, start=1))
-    field, target = (
-        np.reshape(values, (-1, *gauges.shape[1:])) for values in (field / full_scale(field), target)
-    )
+    field, target = (np.reshape(values, (-1, *gauges.shape[1:])) for values in (field, target))
 
     figure = new_figure(5.4, 0.25 + 2.15 * len(parts))
     maps: dict[str, np.ndarray] = {}
@@ -27,9 +25,11 @@ def beside_reconstruction(block: TrainedBlock) -> Plot:
         figure.subplots(len(parts), 2, squeeze=False), parts, field, target, strict=True
     ):
         maps |= {f"reconstruction, {part}": found, f"sum of gauges, {part}": true}
-        title = rf"${symbol}_\mathrm{{rec}}$ (scaled to ±1), $r = {correlations(found, true[None])[0]:.3f}$"
-        figure.colorbar(show_map(left, found, 1.0, title), ax=left, ticks=[-1, 0, 1], shrink=0.9)
-        image = show_map(right, true, len(gauges), f"${name.lstrip('+')}$")
+        title = rf"${symbol}_\mathrm{{rec}}$, $r = {correlations(found, true[None])[0]:.3f}$"
+        bar = figure.colorbar(show_map(left, found, full_scale(found), title), ax=left, shrink=0.9)
+        bar.ax.ticklabel_format(scilimits=(-2, 2), useMathText=True)
+        bar.ax.yaxis.set_offset_position("left")
+        image = show_map(right, true, SPIN_SCALE * len(gauges), f"${name.lstrip('+')}$")
         figure.colorbar(image, ax=right, ticks=range(-len(gauges), len(gauges) + 1, 2), shrink=0.9)
         left.set_ylabel(part.capitalize())
     figure.suptitle(rule, color=GREY, fontsize=6.5)

@@ -67,7 +67,7 @@ def accuracies(networks: dict[str, Experiments]) -> Plot:
     drops.axvline(0, color=GREY, linewidth=0.6)
     drops.errorbar(table["drop"], rows, xerr=table.drop_error, fmt="o", color=BLACK)
     for row, drop, error in zip(rows, table["drop"], table.drop_error, strict=True):
-        text = f"${drop:.3f}$" + (f" ± {error:.3f}" if np.isfinite(error) else "")
+        text = f"${round(drop, 3) + 0:.3f}$" + (f" ± {error:.3f}" if np.isfinite(error) else "")
         drops.annotate(
             text,
             (drop, row),

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from isinglass.figures.style import COLORS, COLUMN, GREY, MARKERS, Plot, new_figure
-from isinglass.gauge.comparison import correlations
+from isinglass.gauge.comparison import correlations, nearest_target
 from isinglass.gauge.results import TrainedBlock
-from isinglass.gauge.scoring import typical_trial
+from isinglass.gauge.scoring import reconstruct, typical_trial
 
 
 def _scatter(block: TrainedBlock, observable: np.ndarray, column: str, label: str, symbol: str) -> Plot:
@@ -43,7 +43,11 @@ def _scatter(block: TrainedBlock, observable: np.ndarray, column: str, label: st
 
 def against_magnetization(block: TrainedBlock) -> Plot:
     label = "Magnetisation $m$" if block.is_ferromagnet else r"Generalised magnetisation $m^\mathrm{R}$"
-    return _scatter(block, block.test.magnetization, "magnetization", label, "a")
+    # A gauge's sign is a convention, and so is that of its magnetisation. Take the one that the network chose.
+    position, _ = typical_trial(block)
+    signs, _ = nearest_target(reconstruct(block, position), block.gauges[position])
+    aligned = signs[0] * signs[block.test.gauge_index] * block.test.magnetization
+    return _scatter(block, aligned, "magnetization", label, "a")
 
 
 def against_energy(block: TrainedBlock) -> Plot:

@@ -55,6 +55,6 @@ def validation(samples: list[IsingSamples]) -> Plot:
     deviations.set(ylim=(-reach, reach), ylabel="(sampled − exact) / error", xlabel="Inverse temperature β")
     deviations.legend(ncols=3, loc="upper center")
     memory.plot(table.beta, table.autocorrelation_time, "o-", color=BLUE)
-    memory.set(ylim=(0, None), ylabel="Autocorrelation time of $e$ (sweeps)", xlabel="Inverse temperature β")
+    memory.set(ylim=(0, None), ylabel="Autocorrelation time (sweeps)", xlabel="Inverse temperature β")
     letter_panels(panels)
     return Plot(figure, table)
