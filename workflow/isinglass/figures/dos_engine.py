@@ -121,7 +121,11 @@ def scaling(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
         _draw_cost(
             cost, sweep, x, [key for key in keys if key != x and sweep.groupby(x)[key].nunique().max() > 1]
         )
-        cost.set_title(panels.common_words(sweep))
+        load = sweep["patterns"] / sweep["features"]
+        fixed_load = (
+            f", $P/N$ ≈ {load.mean():.2g}" if "features" in keys and load.max() < 1.05 * load.min() else ""
+        )
+        cost.set_title(panels.common_words(sweep) + fixed_load)
         panels.draw_tails(tails, sweep)
     letter_panels(grid.flat)
     return Plot(figure, level_table(curves))

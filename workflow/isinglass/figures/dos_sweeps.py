@@ -126,11 +126,5 @@ def _draw_guide(axes: Axes, curves: pd.DataFrame, x: str) -> None:
         patterns = curves["patterns"].iloc[0]
         counts = np.arange(curves[x].min(), curves[x].max() + 1)
         name = "minority's share" if x == "ones" else "$f/P$"
-        axes.plot(
-            counts,
-            np.minimum(counts, patterns - counts) / patterns,
-            "--",
-            color=GREY,
-            linewidth=0.8,
-            label=name,
-        )
+        guide = np.minimum(counts, patterns - counts) / patterns
+        axes.plot(counts, guide, color=GREY, linewidth=5, alpha=0.25, zorder=0, label=name)
