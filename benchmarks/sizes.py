@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import measure
@@ -57,7 +58,9 @@ def gauge_runs(scratch: Path) -> None:
             "thermalization": 1000,
         }
         gauge = {"trials": trials, "networks": {name: {"block_size": block} for name in ("fnn", "cnn")}}
-        work = f"`{target}`: L={size}, {temperatures} × {samples:,} samples, {trials:,} trials in blocks of {block:,}"
+        work = (
+            f"`{target}`: L={size}, {temperatures} × {samples:,} samples, trials {trials:,}, block {block:,}"
+        )
         workflow(work, target, scratch / f"gauge{number}", ising=ising, gauge=gauge)
 
 
@@ -86,11 +89,17 @@ def library_runs(scratch: Path) -> None:
         library(work, f"ig.density_of_states({data}, {hidden}, tolerance=0, max_moves=10**7)", scratch)
 
 
-def file_runs(scratch: Path) -> None:
-    """Reads the results that gauge_runs left."""
+def write_large_table(path: Path) -> None:
     table = np.column_stack([np.random.default_rng(0).normal(size=(27_000, 500)), np.arange(27_000) % 2])
     header = ",".join([*(f"x{column}" for column in range(500)), "class"])
-    np.savetxt(scratch / "big.csv", table, ["%.4f"] * 500 + ["%d"], ",", header=header, comments="")
+    np.savetxt(path, table, ["%.4f"] * 500 + ["%d"], ",", header=header, comments="")
+
+
+def file_runs(scratch: Path) -> None:
+    """Reads the results that gauge_runs left."""
+    # In a process of its own, because children inherit this one's peak memory.
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(write_large_table, scratch / "big.csv").result()
     library("`load_dataset`: a 100 MB CSV", "ig.load_dataset('big.csv', label='class')", scratch)
     entry = {"file": str(scratch / "big.csv"), "label": "class", "patterns": 100, "max_moves": 10**8}
     workflow(
