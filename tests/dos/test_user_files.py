@@ -73,6 +73,7 @@ REFUSED = {
     "infinity": (CLEAN.replace("4.9", "-inf"), "row 3, column 1 .* not a finite number"),
     "mixed decimal marks": (GERMAN.replace("0,2", "0.2"), "row 4, column 2 .* decimal mark is ','"),
     "thousands or decimals": ("a;class\n1.400;x\n47;y", "row 2, column 1 .* group thousands"),
+    "thousands between semicolons": ("a;class\n47;x\n1,400;y", "row 3, column 1 .* group thousands"),
     "short row": (CLEAN.replace("4.9,3.25,wild iris", "4.9,3.25"), "row 3, column 3 .* empty"),
     "long row": (CLEAN.replace("4.9", "4,9"), "row 3 has 4 cells"),
     "index without a header cell": (indexed("")[1:], "row 2 has 4 cells"),
@@ -100,6 +101,7 @@ def test_a_faulty_table_is_refused_with_its_name_and_the_cause(read, text, cause
 
 def test_options_settle_what_a_table_leaves_open(read):
     assert read("a;class\n1.400;x\n47;y", decimal=".")[0].tolist() == [[1.4], [47]]
+    assert read("a;class\n1,400;x\n47,000;y")[0].tolist() == [[1.4], [47]]
     np.testing.assert_array_equal(read(indexed("", step=7), ignore=[""])[0], INPUTS)
     np.testing.assert_array_equal(read(CLEAN, features=["WIDTH", "length"])[0], INPUTS[:, ::-1])
     assert read(indexed("id"), features="id")[0].tolist() == [[0], [1], [2]]

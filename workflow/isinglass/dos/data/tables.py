@@ -7,6 +7,7 @@ import csv
 import math
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -203,17 +204,22 @@ def _is_number(cell: str, mark: str) -> bool:
 
 
 def _check_decimal_mark(table: _Table, features: list[int], mark: str) -> None:
-    """Against the separator's custom, a mark that is always followed by three digits may group thousands."""
-    if (mark == ",") == (table.separator == ";"):
+    """A mark that is always followed by three digits may group thousands instead.
+
+    Commas between semicolons are trusted as far as whole columns have them: 47,000 but not 47 beside 1,400.
+    """
+    if mark == "." and table.separator != ";":
         return
-    suspect = None
+    suspect, rows, marked = None, 0, Counter[int]()
     for row, cells in table.rows():
+        rows += 1
         for column in features if mark in "".join(cells) else ():
             if column < len(cells) and mark in cells[column]:
                 if not _GROUPED.fullmatch(cells[column].strip()):
                     return
+                marked[column] += 1
                 suspect = suspect or f"{table.place(row, column)} holds {cells[column]!r}"
-    if suspect:
+    if suspect and not (table.separator + mark == ";," and min(marked.values()) == rows):
         raise ValueError(
             f"{suspect}, where {mark!r} may be a decimal mark or group thousands; "
             f"set `decimal` to {mark!r}, or save the numbers without grouping"
