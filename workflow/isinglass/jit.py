@@ -1,4 +1,4 @@
-"""Numba compilation with a cache that is safe when stale, shared or read-only, and bit intrinsics."""
+"""Numba compilation with a cache that is safe when stale, shared or read-only, and a bit intrinsic."""
 
 import hashlib
 import inspect
@@ -59,12 +59,6 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
 
 # Numba supplies an intrinsic's first argument, which type checkers cannot know.
 _instruction: Callable[..., Any] = intrinsic
-
-
-@_instruction
-def popcount(_context: Any, word: Any) -> Any:
-    """The number of set bits, in the word's own type."""
-    return word(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
 
 @_instruction
