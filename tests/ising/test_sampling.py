@@ -12,6 +12,7 @@ from scipy import signal, sparse, stats
 import isinglass as ig
 from isinglass import xoshiro
 from isinglass.ising import sampling, swendsen_wang
+from isinglass.ising.autocorrelation import autocorrelation_time
 from isinglass.ising.lattice import energy
 
 # About 70 comparisons at 4.5 standard errors: a correct sampler fails one for a seed in 2,000.
@@ -123,9 +124,7 @@ def test_training_and_test_chains_are_different_and_slow_down_at_the_transition(
 
 def test_autocorrelation_time_of_an_autoregressive_series():
     series = signal.lfilter([1], [1, -0.8], np.random.default_rng(1).normal(size=400_000))
-    assert sampling.autocorrelation_time(series) == pytest.approx(
-        0.5 * 1.8 / 0.2, rel=0.07
-    )  # 4 standard errors
+    assert autocorrelation_time(series) == pytest.approx(0.5 * 1.8 / 0.2, rel=0.07)  # 4 standard errors
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,10 @@ def reconstruction_errors(scores: Scores) -> Plot:
     fraction, error = perfect_fraction(scores)
     paper = PUBLISHED[f"{'fnn' if scores.on_sites else 'cnn'}_perfect_fraction"]
     ours = f"{100 * fraction:.1f}" + (f" ± {100 * error:.1f}" if error > 0 else "")
-    figure.suptitle(f"Perfect: {ours}% of {len(wrong):,} trials (paper: over {paper:.0%})", fontsize=7.5)
+    figure.suptitle(
+        f"Perfect: {ours}% of {len(wrong):,} trial{'s' * (len(wrong) > 1)} (paper: over {paper:.0%})",
+        fontsize=7.5,
+    )
     panels = {"main": (width, counts), "inset": (1, near_zero)}
     rows = [
         (panel, index * step, (index + 1) * step - 1, count)

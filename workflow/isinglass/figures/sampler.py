@@ -4,14 +4,13 @@ import numpy as np
 import pandas as pd
 
 from isinglass.figures.style import BLACK, BLUE, GREY, PAGE, VERMILION, Plot, letter_panels, new_figure
+from isinglass.ising.autocorrelation import autocorrelation_time
 from isinglass.ising.exact import exact_thermodynamics
 from isinglass.ising.results import IsingSamples
 
-_BINS = 40
-
 
 def _measure(samples: IsingSamples) -> dict[str, float]:
-    """Means with errors from consecutive bins, which stay honest if the samples are correlated."""
+    """Means with errors that allow for correlated samples, as a short interval gives."""
     sites = samples.size**2
     energies = np.concatenate([samples.train.energy, samples.test.energy]).astype(float)
     fluctuations = (energies - energies.mean()) ** 2 * len(energies) / (len(energies) - 1)
@@ -21,8 +20,7 @@ def _measure(samples: IsingSamples) -> dict[str, float]:
         ("energy", energies / sites),
         ("specific_heat", samples.beta**2 * fluctuations / sites),
     ):
-        bins = [part.mean() for part in np.array_split(values, min(_BINS, len(values)))]
-        error = np.std(bins, ddof=1) / np.sqrt(len(bins))
+        error = values.std(ddof=1) * np.sqrt(max(1, 2 * autocorrelation_time(values)) / len(values))
         row |= {name: values.mean(), f"{name}_error": error, f"{name}_exact": exact[name]}
     return row
 

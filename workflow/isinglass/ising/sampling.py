@@ -1,9 +1,9 @@
 """Markov chains of Swendsen-Wang sweeps: thermalise, take snapshots, and measure the autocorrelation."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from isinglass import xoshiro
+from isinglass.ising.autocorrelation import autocorrelation_time
 from isinglass.ising.lattice import Spins, energy, magnetization
 from isinglass.ising.results import IsingSamples, Snapshots
 from isinglass.ising.settings import SampleRequest
@@ -69,14 +69,3 @@ def sample_temperature(train_samples: int, test_samples: int, seed: int, **chain
         autocorrelation_time(energies),
         *(Snapshots(spins, energy(spins), magnetization(spins)) for spins in (train, test)),
     )
-
-
-def autocorrelation_time(series: NDArray[np.number]) -> float:
-    """τ = 1/2 + Σ ρ(t), summed up to the first t ≥ 6τ (Madras & Sokal's window)."""
-    deviations = series - series.mean()
-    if not deviations.any():
-        return 0.5
-    power = np.abs(np.fft.rfft(deviations, 2 * len(series))) ** 2
-    covariance = np.fft.irfft(power)[: len(series)]
-    times = np.cumsum(covariance / covariance[0]) - 0.5
-    return float(times[np.argmax(np.arange(len(series)) >= 6 * times)])

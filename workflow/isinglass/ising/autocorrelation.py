@@ -1,0 +1,15 @@
+"""How long a Markov chain remembers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def autocorrelation_time(series: NDArray[np.number]) -> float:
+    """τ = 1/2 + Σ ρ(t), summed up to the first t ≥ 6τ (Madras & Sokal's window)."""
+    deviations = series - series.mean()
+    if not deviations.any():
+        return 0.5
+    power = np.abs(np.fft.rfft(deviations, 2 * len(series))) ** 2
+    covariance = np.fft.irfft(power)[: len(series)]
+    times = np.cumsum(covariance / covariance[0]) - 0.5
+    return float(times[np.argmax(np.arange(len(series)) >= 6 * times)])
