@@ -34,6 +34,8 @@ def _template() -> dict[Path, bytes]:
 
 def set_up_study(folder: Path) -> None:
     """Add the files that `folder` lacks. If one of them is there with other contents, write nothing."""
+    if folder.is_file():
+        raise NotADirectoryError(f"{folder} is a file, not a folder")
     template = _template()
     present = [name for name in template if (folder / name).exists() or (folder / name).is_symlink()]
     if differing := [str(name) for name in present if (folder / name).read_bytes() != template[name]]:

@@ -53,7 +53,13 @@ class Selection:
         """Whether a column that nobody asked for by name only numbers the rows."""
         if self.features or name.casefold() not in _COUNTER_NAMES:
             return False
-        return values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+        counts = values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+        if name and not counts and np.all(values == np.round(values)):
+            raise ValueError(
+                f"{name!r} may hold identifiers rather than a feature; "
+                "leave it out with `ignore`, or list the features that you want under `features`"
+            )
+        return counts
 
 
 def check_size(values: int) -> None:
@@ -77,7 +83,7 @@ def tidy_labels(labels: NDArray) -> NDArray:
         words = spellings.tolist()
         numbers = [_number(word.replace(",", ".")) for word in words]
         if None in numbers:
-            _check_words(words, numbers)
+            _check_words(words, numbers, which)
             return spellings[which]
         labels = np.array(numbers)[which]
     if not np.isfinite(labels).all():
@@ -86,14 +92,15 @@ def tidy_labels(labels: NDArray) -> NDArray:
     return labels.astype(np.int64) if whole else labels
 
 
-def _check_words(words: list[str], numbers: list[float | None]) -> None:
+def _check_words(words: list[str], numbers: list[float | None], which: NDArray) -> None:
     """Refuse what would silently become a class of its own."""
     among_numbers = any(number is not None for number in numbers)
     seen: dict[str, str] = {}
-    for word in words:
+    for index, word in enumerate(words):
         folded = " ".join(unicodedata.normalize("NFKC", word).casefold().split()).removesuffix(".")
         if folded in ("", "nan", "n/a", "#n/a") or (among_numbers and folded in _MISSING):
-            raise ValueError(f"some labels are missing (written as {word!r})")
+            first = np.argmax(which == index) + 1
+            raise ValueError(f"some labels are missing (written as {word!r}), first that of pattern {first}")
         if seen.setdefault(folded, word) != word:
             raise ValueError(
                 f"the labels {seen[folded]!r} and {word!r} differ only in letter case or punctuation; "

@@ -20,7 +20,7 @@ def build(recipe: UserFile, seed: int, source: str) -> Labelled:
     listing = f"{len(present):,} classes: {', '.join(list(present)[:12])}" + ", ..." * (len(present) > 12)
     for name in recipe.classes or ():
         if name not in present:
-            raise ValueError(f"{source} has no class {name!r}; it has {listing}")
+            raise ValueError(f"{source} has no class {name!r}; it has {listing}. Quote the names in YAML")
     classes = [present[name] for name in recipe.classes or present]
     if len(classes) > 2 and not recipe.hidden:
         raise ValueError(

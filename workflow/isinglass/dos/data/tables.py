@@ -222,7 +222,7 @@ def _check_decimal_mark(table: _Table, features: list[int], mark: str) -> None:
     if suspect and not (table.separator + mark == ";," and min(marked.values()) == rows):
         raise ValueError(
             f"{suspect}, where {mark!r} may be a decimal mark or group thousands; "
-            f"set `decimal` to {mark!r}, or save the numbers without grouping"
+            f"if it is a decimal mark, set `decimal` to {mark!r}, and if not, save the numbers without grouping"
         )
 
 
