@@ -6,8 +6,9 @@ import pytest
 from studies import ROOT
 
 import isinglass as ig
+from isinglass.figures.gauge_test import accuracies
 from isinglass.gauge import estimates
-from isinglass.gauge.networks import build_network, named_weights
+from isinglass.gauge.networks import build_network, describe_layers, named_weights
 from isinglass.gauge.scoring import score, typical_trial
 from isinglass.gauge.settings import Recipe
 from isinglass.gauge.training import initial_weights, train_block
@@ -124,6 +125,18 @@ def own_network(tmp_path, body, **options):
         f"from keras import Input, Sequential, layers\ndef build(size, classes):\n    return {body}\n"
     )
     return Recipe(architecture=f"{tmp_path}/net.py:build", **options)
+
+
+def test_a_network_that_diverges_does_not_pass_the_gauge_test(samples, tmp_path):
+    body = (
+        "Sequential([layers.Flatten(), layers.Dense(classes), layers.Lambda(lambda x: (-1 - x * x) ** 0.5)])"
+    )
+    recipe = own_network(tmp_path, body, epochs=1)
+    scores = score([train_block(samples, recipe, 1, [0, 1], seed=1)])
+    results = {"ferro": scores, "gauge": scores, "layers": describe_layers(build_network(recipe, 7, 3))}
+    row = accuracies({"broken": results}).table.iloc[0]
+    assert row.diverged == 4 and np.isnan(row["drop"])
+    assert row.accuracy_gauge == pytest.approx(1 / 3)
 
 
 def test_logits_and_probabilities_train_alike(samples, tmp_path):

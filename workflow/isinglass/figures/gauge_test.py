@@ -27,7 +27,10 @@ def _row(name: str, results: Experiments) -> dict[str, object]:
         "perfect_fraction": estimates.perfect_fraction(gauge),
     }
     row = {"network": name, "weights": results["layers"].weights.sum(), "trials": len(gauge.trial)}
-    return row | estimates.as_columns(measured)
+    diverged = [int(np.sum(~np.isfinite(scores.final_loss))) for scores in (ferro, gauge)]
+    if diverged[0] == len(ferro.trial):  # with nothing to drop from, a drop of zero would read as a pass
+        measured["drop"] = estimates.Estimate(np.nan, np.nan)
+    return row | {"diverged": sum(diverged)} | estimates.as_columns(measured)
 
 
 def accuracies(networks: dict[str, Experiments]) -> Plot:
@@ -58,8 +61,9 @@ def accuracies(networks: dict[str, Experiments]) -> Plot:
     levels.axvline(bound, color=BLACK, linestyle="--", linewidth=0.8, label=f"exact bound, {bound:.4f}")
     levels.axvline(chance, color=BLACK, linestyle=":", linewidth=0.8, label="chance")
     labels = [
-        f"{literal(name)}\n{trials:,} trials"
-        for name, trials in zip(table.network, table.trials, strict=True)
+        f"{literal(row.network)}\n{row.trials:,} trial{'s' * (row.trials > 1)}"
+        + (f"\n{row.diverged:,} runs diverged" if row.diverged else "")
+        for row in table.itertuples()
     ]
     levels.set(
         xlim=(0, 1.02), ylim=(len(table) - 0.4, -0.6), xlabel="Test accuracy", yticks=rows, yticklabels=labels

@@ -86,7 +86,7 @@ class NetworkSettings(Recipe):
     def training_mb(self, ising: IsingSettings, gauges: int) -> float:
         """TensorFlow, the samples, the weights with Adam's moments and the gradients, and one batch."""
         planes = {DENSE: 1, CONVOLUTIONAL: 6}.get(self.architecture, 32)
-        batch = 12e-6 * max(self.batch_size, 256) * planes * ising.size**2
+        batch = 16e-6 * max(self.batch_size, 256) * planes * ising.size**2
         gauged = 8e-6 * gauges * self.block_size * planes * ising.size**2
         return 1150 + 2.5 * ising.spins_mb + 10 * self.block_mb(ising) + batch + gauged
 
