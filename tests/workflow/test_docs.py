@@ -32,3 +32,12 @@ def test_examples_run(page, finished, tmp_path):
         [sys.executable, "examples.py"], cwd=folder, capture_output=True, text=True, timeout=600
     )
     assert run.returncode == 0, run.stderr
+
+
+def test_links_lead_to_files_and_headings():
+    for page in [ROOT / "README.md", ROOT / "results/README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / path if path else page
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, f"{page.name} links to {path}#{anchor}"
