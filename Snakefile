@@ -19,7 +19,6 @@ report: "workflow/report/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/ising.smk"
-include: "workflow/rules/training.smk"
 include: "workflow/rules/gauge.smk"
 include: "workflow/rules/dos.smk"
 include: "workflow/rules/figures.smk"
@@ -29,22 +28,22 @@ rule all:
     """Both papers, and the experiments beyond them."""
     default_target: True
     input:
-        GAUGE_TARGETS + DOS_TARGETS + GAUGE_EXTRAS + DOS_EXTRAS,
+        *plan.targets.values(),
 
 
 rule gauge:
     """Morishita & Todo: every figure and the table of results."""
     input:
-        GAUGE_TARGETS,
+        plan.targets["gauge"],
 
 
 rule dos:
     """Mele et al.: every figure and the table of curves."""
     input:
-        DOS_TARGETS,
+        plan.targets["dos"],
 
 
 rule extras:
     """Beyond the papers: your own networks and data, controls, and the link between the studies."""
     input:
-        GAUGE_EXTRAS + DOS_EXTRAS,
+        plan.targets["extras"],

@@ -17,13 +17,13 @@ import numpy as np
 import tensorflow as tf
 import yaml
 
-from isinglass.config import Study
 from isinglass.gauge.ensemble import Ensemble
 from isinglass.gauge.gauges import Examples, draw_gauges
 from isinglass.gauge.networks import build_network, named_weights
-from isinglass.gauge.settings import Recipe
+from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.trainer import Trainer, batch_order, steps_per_epoch
 from isinglass.gauge.training import initial_weights
+from isinglass.study.config import Study
 
 SIZE, CLASSES, SAMPLES = 64, 9, 18_000
 

@@ -2,6 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - python
+  - lazy_loader
   - numpy
   - h5py
   - pydantic

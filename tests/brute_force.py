@@ -1,4 +1,4 @@
-"""The networks written the slow, obvious way, in whole numbers, for the engine's tests to be held to."""
+"""Networks and lattices written the slow, obvious way, in whole numbers, for the fast code to be held to."""
 
 import numpy as np
 
@@ -35,3 +35,24 @@ def teacher(features, patterns, seed=0):
     random = np.random.default_rng(seed)
     inputs = random.choice([-1, 1], (patterns, features))
     return inputs, np.sign(inputs @ random.choice([-1, 1], features))
+
+
+def couplings(spins):
+    """Each site of a periodic square lattice times its right neighbour, then times the one below."""
+    size = len(spins)
+    return np.array(
+        [
+            [
+                [
+                    spins[row, column] * spins[(row + down) % size, (column + right) % size]
+                    for column in range(size)
+                ]
+                for row in range(size)
+            ]
+            for down, right in ((0, 1), (1, 0))
+        ]
+    )
+
+
+def ising_energy(spins):
+    return -int(couplings(spins).sum())

@@ -13,9 +13,11 @@ import numpy as np
 import yaml
 from snakemake.utils import update_config
 
-from isinglass.dos.settings import PAPER_FIGURES
+from isinglass.papers.dos.catalogue import FIGURES
 
 ROOT = Path(__file__).parents[1]
+FORMAT_1 = ROOT / "tests/fixtures/format1"
+NO_DOS = dict.fromkeys(FIGURES)
 TINY = {
     "ising": {
         "size": 6,
@@ -44,7 +46,7 @@ REFERENCE = {
     "ising": {"betas": [0.1, 0.45]},
     "gauge": {"trials": 1000, "networks": {"fnn": {"block_size": 1000}, "cnn": None}},
     "dos": {
-        **dict.fromkeys([*PAPER_FIGURES, "ising"]),
+        **NO_DOS,
         "separation": {"features": 11, "patterns": 12, "separation": [0, 0.5, 1], "ones": 6, "draws": 1},
     },
 }

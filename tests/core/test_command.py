@@ -7,9 +7,9 @@ import pytest
 from typer.testing import CliRunner
 
 import isinglass as ig
-from isinglass.cli import app
 from isinglass.gauge.results import Retries
-from isinglass.store import save
+from isinglass.store.hdf5 import save
+from isinglass.study.cli import app
 
 SAMPLES = "results/ising/beta0.45.h5"
 
@@ -30,7 +30,7 @@ def test_init_sets_up_a_study_beside_the_users_files_and_completes_a_partial_one
     os.utime(script := tmp_path / "workflow/scripts/train_block.py", (0, 0))
     assert isinglass("init", tmp_path).exit_code == 0
     assert (tmp_path / "envs/training.yaml").is_file()
-    assert script.stat().st_mtime == 0  # or Snakemake would train everything again
+    assert script.stat().st_mtime == 0
 
 
 def test_init_writes_nothing_where_it_would_have_to_overwrite(tmp_path):
@@ -52,7 +52,7 @@ def test_every_result_is_shown_whole_and_loads_as_the_type_that_is_shown(finishe
     kinds = set()
     for path in finished.glob("results/**/*.h5"):
         text, kind = isinglass("show", path).stdout, type(ig.load(path))
-        assert f"returns it as {kind.__module__}.{kind.__name__}." in text
+        assert f"returns it as {kind.__name__}." in text
         with h5py.File(path) as file:
             file.visit((names := []).append)
             assert all(file[name].attrs["description"] in text for name in names)
@@ -72,7 +72,7 @@ def test_show_sends_no_control_codes_to_the_terminal(tmp_path):
         ("overwritten", "is damaged"),
         ("text", "not an HDF5 file"),
         ("foreign", "not an Isinglass result"),
-        ("newer", "newer format 2"),
+        ("newer", "newer format 3"),
         ("missing", "No such file"),
     ],
 )
@@ -83,7 +83,7 @@ def test_show_refuses_a_bad_file_by_name(fault, message, finished, tmp_path):
         path.write_bytes(contents.get(fault, whole))
     if fault in ("foreign", "newer"):
         with h5py.File(path, "w" if fault == "foreign" else "r+") as file:
-            file.attrs["format_version"] = 2
+            file.attrs["format_version"] = 3
     refusal = isinglass("show", path)
     assert refusal.exit_code == 1 and refusal.stdout == ""
     assert str(path) in refusal.stderr and message in refusal.stderr

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from isinglass.files import atomic_write, write_csv
+from isinglass.store.files import atomic_write, write_csv
 
 
 def test_a_file_changes_only_when_its_successor_is_complete(tmp_path):

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from isinglass.fingerprint import PACKAGE
+from isinglass.store.code import PACKAGE
 
-HEADER = "from isinglass.jit import kernel\n"
+HEADER = "from isinglass.kernels.jit import kernel\n"
 CALLEE = HEADER + "@kernel\ndef factor():\n    return {}\n"
 CALLER = HEADER + "from isinglass.callee import factor\n@kernel\ndef scale(x):\n    return factor() * x\n"
 CALL = "from isinglass.caller import scale; print(scale({}), len(scale.stats.cache_hits))"
@@ -19,8 +19,10 @@ NO_WRITING = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 @pytest.fixture
 def package(tmp_path):
     (folder := tmp_path / "isinglass").mkdir()
-    for name in ("__init__.py", "jit.py", "fingerprint.py"):
-        shutil.copy(PACKAGE / name, folder)
+    (folder / "__init__.py").touch()
+    for name in ("kernels/jit.py", "store/code.py"):
+        (folder / name).parent.mkdir()
+        shutil.copy(PACKAGE / name, folder / name)
     (folder / "callee.py").write_text(CALLEE.format(2))
     (folder / "caller.py").write_text(CALLER)
     return folder
@@ -47,3 +49,11 @@ def test_racing_signatures_keep_their_own_code_until_a_callee_changes(package):
 def test_a_cache_that_refuses_writes_only_costs_compilation(package):
     assert race(package, 3, 3, prelude=NO_WRITING) == ["6 0", "6 0"]
     assert not list(package.glob("cache/**/*.nbc"))
+
+
+@pytest.mark.parametrize("suffix", ["nbc", "nbi"])
+def test_files_emptied_by_a_power_cut_are_compiled_again(package, suffix):
+    race(package, 3)
+    for path in package.glob(f"cache/**/*.{suffix}"):
+        path.write_bytes(b"")
+    assert race(package, 3) + race(package, 3) == ["6 0", "6 1"]

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from isinglass.machine import memory_for_jobs_mb
+from isinglass.study.machine import memory_for_jobs_mb
 
 
 @pytest.mark.parametrize(

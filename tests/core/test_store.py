@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import sys
 from importlib import import_module
 
 import h5py
@@ -8,31 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
+from studies import FORMAT_1
 
 import isinglass as ig
-from isinglass.fingerprint import PACKAGE
 from isinglass.gauge.results import Layers, Retries
 from isinglass.ising.results import IsingSamples, Snapshots
-from isinglass.store import ResultFileError, load, load_parameters, save
-
-# Format 1. Its files must open in every later release, so a kind keeps its module, its name and these
-# fields, and any field that it gains needs a default.
-FORMAT_1 = {
-    "ising.results.Snapshots": "spins energy magnetization",
-    "ising.results.IsingSamples": "beta autocorrelation_time train test",
-    "gauge.results.TestSet": "betas label energy magnetization gauge_index",
-    "gauge.results.TrainedBlock": "architecture trial gauges weights loss prediction test hidden_input",
-    "gauge.results.Layers": "name kind output_shape weights",
-    "gauge.results.Retries": "failures first_wrong block",
-    "gauge.scoring.Scores": "architecture size trial block accuracy final_loss wrong correlation "
-    "correlation_unaligned hit_rate confusion test",
-    "dos.curve.DensityOfStates": "energy ln_g error resolved converged moves weights method",
-    "dos.family.Curve": "recipe inputs labels dos",
-    "dos.family.Family": "curves",
-    "dos.family.ErrorHistory": "moves error",
-    "dos.family.EngineCheck": "ising exact_ising histories",
-    "dos.data.images.ImageSet": "images labels",
-}
+from isinglass.store.code import PACKAGE
+from isinglass.store.describe import describe
+from isinglass.store.hdf5 import ResultFileError, load, load_identity, save
+from isinglass.store.kinds import HOMES
 
 
 @pytest.fixture
@@ -43,26 +28,15 @@ def path(tmp_path):
     return tmp_path / "result.h5"
 
 
-@pytest.mark.parametrize("kind", FORMAT_1)
-def test_a_file_of_format_1_opens(kind, tmp_path):
-    names = FORMAT_1[kind].split()
-    with h5py.File(tmp_path / "old.h5", "w") as file:
-        file.attrs.update(format="isinglass", format_version=1, kind=kind)
-        file.update({name: [number] for number, name in enumerate(names)})
-    result = ig.load(tmp_path / "old.h5")
-    assert type(result).__name__ == kind.rpartition(".")[2]
-    assert [getattr(result, name)[0] for name in names] == list(range(len(names)))
-
-
-def test_every_stored_field_is_pinned():
-    sources = [path for path in PACKAGE.rglob("*.py") if "= stored(" in path.read_text()]
+def test_every_stored_class_is_a_registered_kind():
     found = {}
-    for source in sources:
+    for source in (path for path in PACKAGE.rglob("*.py") if "= stored(" in path.read_text()):
         module = ".".join(source.relative_to(PACKAGE).with_suffix("").parts)
         for name, kind in vars(import_module(f"isinglass.{module}")).items():
-            if dataclasses.is_dataclass(kind) and kind.__module__ == f"isinglass.{module}":
-                found[f"{module}.{name}"] = " ".join(f.name for f in dataclasses.fields(kind) if f.metadata)
-    assert {kind: fields for kind, fields in found.items() if fields} == FORMAT_1
+            defined_here = dataclasses.is_dataclass(kind) and kind.__module__ == f"isinglass.{module}"
+            if defined_here and any(field.metadata for field in dataclasses.fields(kind)):
+                found[name] = module
+    assert found == HOMES
 
 
 @given(arrays(st.sampled_from(["i1", "u1", "i8", "f4", "f8", "?"]), array_shapes(min_side=0, max_dims=4)))
@@ -89,10 +63,10 @@ def test_plain_h5py_finds_descriptions_axes_and_provenance(path):
         spins = file["train/spins"]
         assert (spins.dtype, spins.compression, spins.attrs["description"]) == (np.int8, "gzip", "Spins, ±1")
         assert [axis.label for axis in spins.dims] == ["sample", "row", "column"]
-        assert (file.attrs["format_version"], file.attrs["seed"]) == (1, 7)
+        assert (file.attrs["format_version"], file.attrs["seed"]) == (2, 7)
         assert file.attrs["isinglass_version"] == ig.__version__ and file.attrs["commit"]
         assert json.loads(file.attrs["libraries"])["numpy"] == np.__version__
-    assert load_parameters(path) == {"seed": 7, "beta": 0.4}
+    assert load_identity(path).parameters == {"seed": 7, "beta": 0.4}
 
 
 def test_damage_anywhere_is_refused_by_name(path):
@@ -109,10 +83,17 @@ def test_damage_anywhere_is_refused_by_name(path):
                     load(path)
 
 
-def test_a_note_added_with_h5py_is_no_damage(path):
+def test_a_note_or_a_data_set_added_with_h5py_is_no_damage(path):
     with h5py.File(path, "r+") as file:
         file.attrs["note"] = "for the thesis"
-    assert load(path).beta == 0.4
+        file["train/overlap"], file["mine/fit"] = [0.5], [1, 2]
+    assert load(path).beta == 0.4 and "overlap" in describe(path)
+
+
+def test_images_open_without_pillow(monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    monkeypatch.delitem(sys.modules, "isinglass.data.images", raising=False)
+    assert load(FORMAT_1 / "dos/images/mnist.h5").images.shape == (2, 28, 28)
 
 
 def test_a_file_cannot_choose_what_to_call(path):

@@ -13,25 +13,25 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import isinglass as ig
-from isinglass.dos.compute import patterns_of
-from isinglass.dos.data import downloads
-from isinglass.dos.data.formats import IDX_FILES
-from isinglass.dos.data.images import GLOBAL_MEANS, resize
-from isinglass.dos.data.recipes import CLASS_SIZES, parse_recipe
-from isinglass.dos.data.synthetic import class_means
-from isinglass.dos.summary import energy_sd
-from isinglass.store import save
+from isinglass.data import downloads
+from isinglass.data.formats import IDX_FILES
+from isinglass.data.images import CLASS_SIZES, GLOBAL_MEANS, resize
+from isinglass.data.synthetic import class_means
+from isinglass.dos.sweeps.compute import patterns_of
+from isinglass.dos.sweeps.specs import parse_spec
+from isinglass.dos.sweeps.tables import energy_sd
+from isinglass.store.hdf5 import save
 
 IMAGES = np.random.default_rng(0).integers(256, size=(12, 28, 28), dtype=np.uint8)
 DIGITS = np.tile(np.arange(3, dtype=np.uint8), 4)
 
 
-def build(source=None, seed=1, **recipe):
-    return patterns_of(parse_recipe(recipe), seed, source and str(source))
+def build(source=None, seed=1, **spec):
+    return patterns_of(parse_spec(spec), seed, source and str(source))
 
 
-def build_own(path, **recipe):
-    return build(path, data="file", file=path, label="y", **recipe)
+def build_own(path, **spec):
+    return build(path, data="file", file=path, label="y", **spec)
 
 
 @given(st.integers(1, 9), st.integers(2, 12), st.integers(0, 99))

@@ -4,12 +4,14 @@ from math import comb
 import numpy as np
 import pytest
 
-from isinglass.dos.compute import compute_family
 from isinglass.dos.curve import DensityOfStates, exact_curve
-from isinglass.dos.engine_check import check_engine
-from isinglass.dos.settings import DosSettings
-from isinglass.dos.summary import curve_table, energy_sd, peak
-from isinglass.figures import dos_engine, dos_extras, dos_imbalance, dos_overview, dos_sweeps
+from isinglass.dos.sweeps.compute import prepare_family, solve_family
+from isinglass.dos.sweeps.engine_check import check_engine
+from isinglass.dos.sweeps.expansion import families_of
+from isinglass.dos.sweeps.tables import curve_table, energy_sd, peak
+from isinglass.papers.dos import engine, extras, imbalance, overview
+from isinglass.papers.dos import sweeps as dos_sweeps
+from isinglass.study.dos.settings import DosSettings
 
 GAUSSIANS = {"features": 7, "patterns": 10, "separation": [0.5, 2]}
 TEACHER = {"data": "teacher", "features": 9, "patterns": 8}
@@ -20,13 +22,11 @@ def compute(tmp_path):
     def compute(**config):
         """The arguments of the one figure in the config."""
         settings = DosSettings(tolerance=0.1, max_moves=10**6, **config)
-        families = {}
-        for name, job in settings.families().items():
-            recipes = [recipe.plain() for recipe in job.recipes]
-            families[name] = compute_family(
-                recipes, 1, recipes[0].get("file"), tmp_path / name, **settings.precision()
-            )
-        (sweeps,) = settings.figures().values()
+        families, (sweeps,) = {}, settings.figures().values()
+        for name, specs in families_of(spec for sweep in sweeps.values() for spec in sweep).items():
+            recipes = [spec.plain() for spec in specs]
+            problems = prepare_family(recipes, 1, recipes[0].get("file"))
+            families[name] = solve_family(problems, 1, tmp_path / name, **settings.precision())
         return families, {name: [recipe.key for recipe in sweep] for name, sweep in sweeps.items()}
 
     return compute
@@ -51,15 +51,15 @@ def test_peak_and_width_of_known_curves():
 @pytest.mark.parametrize(
     ("draw", "config"),
     [
-        (dos_overview.overview, {"fig1": {"a": TEACHER | {"hidden": [0, 3]}}}),
+        (overview.overview, {"fig1": {"a": TEACHER | {"hidden": [0, 3]}}}),
         (
-            dos_imbalance.imbalance,
+            imbalance.imbalance,
             {"fig2": {"a": {"data": "random", "features": 7, "patterns": 9, "ones": [2, 4]}}},
         ),
         (dos_sweeps.separation, {"separation": GAUSSIANS | {"draws": 2}}),
         (dos_sweeps.angle, {"angle": GAUSSIANS | {"separation": 1, "angle": [180, 150, 120, 90, 60, 30, 0]}}),
         (dos_sweeps.mislabelling, {"mislabelling": GAUSSIANS | {"flipped": [0, 2]}}),
-        (dos_extras.ising, {"ising": {"size": 3, "patterns": 12, "beta": [0, 0.3], "gauge": [False, True]}}),
+        (extras.ising, {"ising": {"size": 3, "patterns": 12, "beta": [0, 0.3], "gauge": [False, True]}}),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
@@ -79,7 +79,7 @@ def test_a_hard_instance_shows_its_tails_as_unresolved(compute):
     easy, hard = curve_table(families, sweeps).itertuples()
     assert easy.converged and not hard.converged and hard.moves <= 5e6
     assert hard.lowest_resolved > hard.lowest_energy and hard.levels_unresolved > 0
-    plot = dos_engine.scaling(families, sweeps)
+    plot = engine.scaling(families, sweeps)
     doubtful = plot.table[np.isfinite(plot.table["ln_p"]) & ~plot.table["resolved"]]
     assert drawn(plot, "unresolved") == set(zip(doubtful["energy"] / 101, doubtful["ln_p"], strict=True))
     assert "unresolved" in [text.get_text() for text in plot.figure.axes[1].get_legend().get_texts()]
@@ -90,7 +90,7 @@ def test_validation_sets_sampled_curves_against_exact_ones(compute, tmp_path):
         validation={"enumerated": {"a": TEACHER}, "ising_size": 4, "schedules": TEACHER}
     )
     check = check_engine(4, [TEACHER], 1, tmp_path / "state", tolerance=0.05, max_moves=10**6)
-    table = dos_engine.validation(families, sweeps, check).table
+    table = engine.validation(families, sweeps, check).table
     for sweep in ("a", "ising"):
         rows = table[(table["sweep"] == sweep) & np.isfinite(table["ln_g"])]
         sampled, exact = (rows[rows["schedule"] == name]["ln_g"] for name in ("multicanonical", "exact"))
@@ -99,7 +99,7 @@ def test_validation_sets_sampled_curves_against_exact_ones(compute, tmp_path):
     assert history.moves[-1] == 10**6 and history.error[-1] < min(0.05, history.error[0])
 
 
-@pytest.mark.parametrize(("draw", "key"), [(dos_extras.own_data, "datasets"), (dos_sweeps.clones, "clones")])
+@pytest.mark.parametrize(("draw", "key"), [(extras.own_data, "datasets"), (dos_sweeps.clones, "clones")])
 def test_a_users_words_stay_text(compute, tmp_path, draw, key):
     names = [r"$\nonsense", "=cost$", "_third"]
     np.savez(tmp_path / "mine.npz", x=np.random.default_rng(0).normal(size=(12, 5)), y=names * 4)

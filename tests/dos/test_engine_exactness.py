@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import isinglass as ig
-from isinglass.dos.integers import as_integers
-from isinglass.dos.network import classifier_model
 from isinglass.dos.problem import checked_problem
+from isinglass.dos.systems.integers import as_integers
+from isinglass.dos.systems.network import classifier_model
 from isinglass.dos.walk import Walkers
 
 # Features, hidden units and classes. Even widths can tie in every layer.

@@ -11,7 +11,6 @@ import pytest
 from numpy.testing import assert_equal
 
 import isinglass as ig
-from isinglass import store
 from isinglass.dos import sampling
 
 INPUTS, LABELS = brute_force.teacher(41, 20)
@@ -87,7 +86,7 @@ def test_the_seed_decides_the_result_and_threads_do_not():
 
 def test_a_curve_survives_storage(tmp_path):
     curve = RUNS["network"]()
-    store.save(tmp_path / "curve.h5", curve, {"seed": 1})
+    ig.save(tmp_path / "curve.h5", curve, {"seed": 1})
     assert_same(ig.load(tmp_path / "curve.h5"), curve)
 
 

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import isinglass as ig
-from isinglass.dos.ising_exact import exact_ising_density_of_states
+from isinglass.dos.enumeration import exact_ising_density_of_states
 
 
 def rms(values):

@@ -1,21 +1,21 @@
-"""The product's own data recipes and sampler against the curves that Mele et al. published."""
+"""The product's own data specs and sampler against the curves that Mele et al. published."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from isinglass.dos.compute import patterns_of, solve
-from isinglass.dos.data.downloads import bundled_digits, read_folder
-from isinglass.dos.data.recipes import parse_recipe
-from isinglass.dos.summary import peak
-from isinglass.store import save
+from isinglass.data.downloads import bundled_digits, read_folder
+from isinglass.dos.sweeps.compute import patterns_of, solve
+from isinglass.dos.sweeps.specs import parse_spec
+from isinglass.dos.sweeps.tables import peak
+from isinglass.store.hdf5 import save
 
 
 def sample(folder, image_set, sizes, data="mnist"):
     save(source := folder / "images.h5", image_set, {})
     for patterns, ones in sizes:
-        recipe = parse_recipe({"data": data, "patterns": patterns, "ones": ones})
-        yield f"P{patterns}_ones{ones}", solve(recipe, patterns_of(recipe, 1, str(source)), 1, tolerance=0.02)
+        spec = parse_spec({"data": data, "patterns": patterns, "ones": ones})
+        yield f"P{patterns}_ones{ones}", solve(spec, patterns_of(spec, 1, str(source)), 1, tolerance=0.02)
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,28 @@
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from isinglass.dos.data.recipes import parse_recipe
-from isinglass.dos.settings import DosSettings
-from isinglass.dos.sweeps import expand
+from isinglass.dos.sweeps.expansion import expand
+from isinglass.dos.sweeps.specs import parse_spec
 from isinglass.schema import explain
+from isinglass.study.dos.plan import DosPlan
+from isinglass.study.dos.settings import DosSettings
+from isinglass.study.layout import Layout
 
 GAUSSIANS = {"features": 5, "patterns": 10, "separation": 1}
 TEACHER = {"data": "teacher", "features": 9, "patterns": 9}
 
 
+def plan(**config):
+    return DosPlan(DosSettings(**config), 1, Layout(Path("results"), Path("figures"), Path()))
+
+
 def keys(sweep):
-    return [recipe.key for recipe in expand(sweep)]
+    return [spec.key for spec in expand(sweep)]
 
 
 def test_a_sweep_is_every_combination_in_the_order_given():
@@ -42,12 +50,10 @@ def test_figures_share_their_common_curves_whatever_the_order():
         "angle": GAUSSIANS | {"angle": [90.0, 180]},
         "separation": GAUSSIANS | {"separation": [1.0, 0.0]},
     }
-    first, second = (
-        {name: job.recipes for name, job in DosSettings(**c).families().items()} for c in (one, other)
-    )
+    first, second = plan(**one).families, plan(**other).families
     assert sum(map(len, first.values())) == 3
-    assert {name: [r.plain() for r in recipes] for name, recipes in first.items()} == {
-        name: [parse_recipe(r.plain()).plain() for r in recipes] for name, recipes in second.items()
+    assert {name: [r.plain() for r in specs] for name, specs in first.items()} == {
+        name: [parse_spec(r.plain()).plain() for r in specs] for name, specs in second.items()
     }
 
 
@@ -73,20 +79,31 @@ def test_without_downloads_only_figures_beyond_the_bundled_digits_are_left_out()
         "fig2": {"a": digits | {"ones": [392, 685]}},
         "fashion": {"a": digits | {"data": "fashion_mnist"}},
     }
-    online, offline = (DosSettings(download=download, **figures) for download in (True, False))
-    assert all(map(online.can_build, online.figures().values()))
-    assert list(map(offline.can_build, offline.figures().values())) == [True, False, False]
-    assert [recipe.ones for recipe in offline.families()[offline.fig1["a"][0].family].recipes] == [392]
+    online, offline = (plan(download=download, **figures) for download in (True, False))
+    assert [path.stem for path in online.targets] == ["dos_fig1", "dos_fig2", "dos_fashion", "curves"]
+    assert [path.stem for path in offline.targets] == ["dos_fig1", "curves"]
+    assert [spec.ones for spec in offline.families["mnist_N784_P784"]] == [392]
 
 
 def test_resources_grow_with_the_curves():
     def job(**changes):
-        return next(iter(DosSettings(fig1={"a": TEACHER | changes}).families().values()))
+        planned = plan(fig1={"a": TEACHER | changes})
+        return planned.family(*planned.families).needs()
 
     small, large = job(), job(features=8000, patterns=8000)
     assert large.mem_mb > small.mem_mb + 512  # the patterns alone, as floats
     assert large.minutes > small.minutes and job(max_moves=1e12).minutes > 50 * small.minutes
     assert (small.threads, large.threads) == (1, 4)
+
+
+def test_resources_follow_the_size_of_a_users_file(tmp_path):
+    def needs(rows):
+        np.savez_compressed(file := tmp_path / f"{rows}.npz", x=np.ones((rows, 500)), y=np.arange(rows) % 2)
+        planned = plan(datasets={"mine": {"file": file, "label": "y"}})
+        return planned.family(*planned.families).needs()
+
+    small, large = needs(10), needs(10_000)
+    assert large.mem_mb > small.mem_mb + 3 * 40 and large.minutes > 2 * small.minutes  # three curves of 40 MB
 
 
 @pytest.mark.parametrize(
@@ -99,7 +116,10 @@ def test_resources_grow_with_the_curves():
         ({"fig1": {"a": TEACHER | {"draws": 0}}}, "fig1.a.draws: "),
         ({"fig1": {"a": TEACHER | {"draws": 1e30}}}, "fig1.a.draws: "),
         ({"fig1": {"a": TEACHER | {"draws": 1500, "hidden": [0, 3]}}}, "fig1.a: the sweep has 3,000 curves"),
-        ({"fig1": {"a": TEACHER | {"features": 10**5, "patterns": 10**5}}}, "fig1.a: patterns × features"),
+        (
+            {"fig1": {"a": TEACHER | {"features": 10**5, "patterns": 10**5}}},
+            "fig1.a: too many patterns × features",
+        ),
         ({"fig1": {"a": TEACHER | {"data": "cifar"}}}, "fig1.a: data must be one of"),
         ({"fig1": {"a": [1, 2]}}, "fig1.a: expected keys and values"),
         ({"fig1": {"a": {"data": "mnist", "patterns": 9, "classes": [1, 2, 3]}}}, "need a hidden layer"),
@@ -118,7 +138,7 @@ def test_resources_grow_with_the_curves():
                     "schedules": TEACHER,
                 }
             },
-            "validation.enumerated.a: the number of weights is 41",
+            "validation.enumerated.a: too many weights: 41",
         ),
         ({"mnist_dir": "no/such/folder"}, "mnist_dir: no/such/folder holds neither"),
         (
@@ -135,5 +155,5 @@ def test_bad_config_is_refused_with_its_key(config, message):
 
 
 def test_the_settings_import_nothing_heavy():
-    code = "import sys, isinglass.dos.settings; print({'numba', 'pandas', 'matplotlib'} & set(sys.modules))"
+    code = "import sys, isinglass.study.dos.settings; print({'numba', 'pandas', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import isinglass as ig
-from isinglass.dos.data import columns
-from isinglass.dos.data.sizes import guess_shape
+from isinglass.data import columns
 
 INPUTS = np.array([[5.1, -3.5], [4.9, 3.25], [7.0, 0.2]])
 LABELS = ["rosé", "wild iris", "rosé"]
@@ -174,16 +173,6 @@ def test_a_truncated_archive_is_refused(archive):
     archive.write_bytes(write_arrays(archive, x=INPUTS, y=LABELS).read_bytes()[:300])
     with pytest.raises(ValueError, match="damaged"):
         ig.load_dataset(archive, label="y")
-
-
-def test_a_glance_tells_the_size_of_a_file(archive, tmp_path):
-    inputs = np.random.default_rng(0).normal(size=(3000, 40))
-    pd.DataFrame(inputs).to_csv(tmp_path / "mine.csv")  # over the megabyte that is looked at
-    for path in (tmp_path / "mine.csv", write_arrays(archive, x=inputs, y=inputs[:, 0])):
-        assert guess_shape(path) == pytest.approx((3000, 41), rel=0.02)
-    damaged = archive.with_stem("damaged")
-    damaged.write_bytes(archive.read_bytes()[:300])
-    assert guess_shape(damaged) == (1, 1)
 
 
 def test_pickled_arrays_are_never_unpickled(tmp_path):

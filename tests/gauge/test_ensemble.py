@@ -9,7 +9,7 @@ from isinglass.gauge.ensemble import Ensemble
 from isinglass.gauge.gauges import Examples, draw_gauges
 from isinglass.gauge.networks import build_network, named_weights
 from isinglass.gauge.plain import PlainTrial
-from isinglass.gauge.settings import Recipe
+from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.trainer import Trainer, batch_order, evaluate
 
 TRIALS, CLASSES = 3, 4
@@ -47,7 +47,7 @@ def test_outputs_and_gradients_equal_the_plain_networks(architecture, units, gau
             tf.constant(examples.spins[batch]), tf.constant(examples.label[batch.ravel()])
         )
     # Stored in the variables, the gradients come back in the plain network's layout.
-    variables = [variable for _, variable in ensemble.weights]
+    variables = [variable for _, variable in ensemble.variables]
     for variable, gradient in zip(
         variables, tape.gradient(losses, [v.value for v in variables]), strict=True
     ):

@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
+from brute_force import couplings, ising_energy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from isinglass.gauge.gauges import deal, draw_gauges
-from isinglass.gauge.settings import Recipe
+from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.trainer import batch_order
 from isinglass.ising.lattice import bond_products, energy
 from isinglass.ising.results import Snapshots
@@ -17,7 +18,12 @@ def chains(temperatures, samples):
 @given(st.integers(2, 9), st.integers(0, 999))
 def test_gauge_transformation_preserves_energy(size, trial):
     gauge, spins = draw_gauges(1, trial, 2, size)
-    assert -(bond_products(gauge) * bond_products(gauge * spins)).sum() == energy(spins[None])[0]
+    np.testing.assert_array_equal(bond_products(gauge), couplings(gauge))
+    assert (
+        -(couplings(gauge) * bond_products(gauge * spins)).sum()
+        == energy(spins[None])[0]
+        == ising_energy(spins)
+    )
 
 
 def test_gauges_are_fixed_by_seed_and_trial_and_otherwise_independent():

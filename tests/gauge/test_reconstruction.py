@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from brute_force import couplings
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,7 @@ from isinglass.gauge.controls import neighbour_product, principal_component
 from isinglass.gauge.gauges import draw_gauges
 from isinglass.gauge.reconstruction import bond_field, energy_maps, energy_slopes, site_field
 from isinglass.gauge.training import initial_weights
-from isinglass.ising.lattice import bond_products, energy
+from isinglass.ising.lattice import energy
 
 
 @given(st.integers(2, 12), st.integers(0, 999), st.permutations(range(3)))
@@ -23,7 +24,7 @@ def test_ideal_dense_weights_give_the_gauge_in_any_order_of_units(size, trial, o
 @given(st.integers(3, 12), st.integers(0, 999), st.booleans(), st.booleans(), st.sampled_from([-1, 1]))
 def test_ideal_convolutional_weights_give_the_couplings(size, trial, bottom, right, sign):
     gauges = draw_gauges(1, trial, 1, size)
-    horizontal, vertical = bond_products(gauges[0])
+    horizontal, vertical = couplings(gauges[0])
     # Four filters for each direction, one for each state of a pair, on either side of the patch.
     filters, maps = np.zeros((2, 2, 1, 8)), np.zeros((size, size, 8))
     for index, pair in enumerate([(1, 1), (1, -1), (-1, 1), (-1, -1)]):
@@ -60,7 +61,7 @@ def test_errors_count_sites_up_to_a_sign_and_bonds_with_theirs():
     field[0, :3] *= -1
     field[1, :2] = 0, np.nan
     assert compare(field, gauges).wrong == 5
-    assert compare(-bond_products(gauges[0]).astype(float), gauges).wrong == 128
+    assert compare(-couplings(gauges[0]).astype(float), gauges).wrong == 128
     assert compare(np.zeros((8, 8)), gauges) == (64, 0, 0)
 
 

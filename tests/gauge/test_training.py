@@ -6,14 +6,15 @@ import pytest
 from studies import ROOT
 
 import isinglass as ig
-from isinglass.figures.gauge_test import accuracies
-from isinglass.gauge import estimates
+from isinglass.gauge import statistics
 from isinglass.gauge.networks import build_network, describe_layers, named_weights
-from isinglass.gauge.scoring import score, typical_trial
-from isinglass.gauge.settings import Recipe
+from isinglass.gauge.recipe import Recipe
+from isinglass.gauge.scoring import score
 from isinglass.gauge.training import initial_weights, train_block
 from isinglass.ising.sampling import sample_temperature
-from isinglass.store import save
+from isinglass.papers.gauge.gauge_test import accuracies
+from isinglass.papers.gauge.typical import typical_trial
+from isinglass.store.hdf5 import save
 
 POOLED = ROOT / "workflow/examples/pooled.py"
 COMMON = {
@@ -109,7 +110,7 @@ def test_initial_weights_are_distributed_like_kerass():
 
 def test_translation_invariant_example_fails_the_gauge_test(samples, tmp_path):
     ferro, gauged = (train_block(samples, RECIPES["pooled"], gauges, [0, 1], seed=1) for gauges in (0, 1))
-    drop = estimates.accuracy_drop(score([ferro]), score([gauged]))
+    drop = statistics.accuracy_drop(score([ferro]), score([gauged]))
     assert drop.value > 3 * drop.error
     assert np.array_equal(train_block(samples, RECIPES["pooled"], 1, [0], seed=1).loss[0], gauged.loss[0])
 

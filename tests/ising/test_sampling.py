@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy import signal, sparse, stats
 
 import isinglass as ig
-from isinglass import xoshiro
 from isinglass.ising import sampling, swendsen_wang
 from isinglass.ising.autocorrelation import autocorrelation_time
 from isinglass.ising.lattice import energy
+from isinglass.kernels import xoshiro
 
 # About 70 comparisons at 4.5 standard errors: a correct sampler fails one for a seed in 2,000.
 SIGMAS = 4.5

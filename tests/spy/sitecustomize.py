@@ -5,6 +5,9 @@ SPY_KILL_DURING   SIGKILL the whole run in the middle of this activity of a prog
 SPY_KILL_AFTER    but only once a file matches this pattern
 SPY_CRASH_ONCE    the first job to create this file dies, as if out of memory
 SPY_FILE_BYTES    a job's files cannot grow beyond this size, as on a full disk
+SPY_MOVE_DURING   in this activity of a job's progress bar, or at the "start" of a job,
+SPY_MOVE          rename a file, given as FROM:TO
+SPY_NO_SYMLINKS   the file system has none
 SPY_NOTES         on exit, each process writes its modules and threads into this folder
 """
 
@@ -27,6 +30,16 @@ def kill_run_during(activity):
         os.killpg(0, signal.SIGKILL)
 
 
+def move_during(activity):
+    source, target = map(Path, orders["move"].split(":"))
+    if activity.startswith(orders["move_during"]) and source.exists():
+        source.replace(target)
+
+
+def refuse_symlink(*_arguments, **_options):
+    raise PermissionError("this file system has no symbolic links")
+
+
 def take_notes():
     notes = {"program": program, "modules": sorted({name.partition(".")[0] for name in sys.modules})}
     notes["threads"] = [path.read_text().strip() for path in Path("/proc/self/task").glob("*/comm")]
@@ -46,6 +59,15 @@ if "kill_during" in orders and is_job:
 
     tqdm.update = lambda bar, _steps=1: kill_run_during(bar.desc)
     os.fsync = lambda _descriptor: kill_run_during("writing")
+
+if "move_during" in orders and is_job:
+    from tqdm import tqdm
+
+    move_during("start")
+    tqdm.update = lambda bar, _steps=1: move_during(bar.desc)
+
+if "no_symlinks" in orders:
+    os.symlink = refuse_symlink
 
 if "crash_once" in orders and is_job:
     with suppress(FileExistsError):

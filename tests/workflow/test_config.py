@@ -4,8 +4,8 @@ from pydantic import ValidationError
 from snakemake.utils import update_config
 from studies import ROOT
 
-from isinglass.config import Study
 from isinglass.schema import explain
+from isinglass.study.config import Study
 
 
 def with_overlay(text):
@@ -32,6 +32,10 @@ def with_overlay(text):
         ("gauge: {trials: 0}", "gauge.trials: Input should be greater than or equal to 1"),
         ("gauge: {trials: yes}", "gauge.trials: expected a number"),
         ("gauge: {trials: 1e5, networks: {fnn: {block_size: 1}}}", "gauge.networks.fnn.block_size"),
+        (
+            "gauge: {limits: {trials: 1e5}, networks: {cnn: {block_size: 1}}}",
+            "cnn.block_size: that takes 100000",
+        ),
         ("gauge: {networks: {fnn: {l2: {filters: 1}}}}", "gauge.networks.fnn: l2.filters names no layer"),
         ("gauge: {networks: {mine: {architecture: net.py}}}", "gauge.networks.mine.architecture: expected"),
         ("gauge: {networks: {../x: {architecture: dense}}}", "gauge.networks.../x: a name is a letter"),

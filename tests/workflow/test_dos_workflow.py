@@ -2,12 +2,12 @@ import socket
 
 import numpy as np
 import pandas as pd
+from studies import NO_DOS
 
 import isinglass as ig
-from isinglass.dos.settings import PAPER_FIGURES
 
 GAUSSIANS = {"features": 7, "patterns": 10, "separation": [0.5, 2], "ones": 5, "draws": 1, "max_moves": None}
-NOTHING = {**dict.fromkeys([*PAPER_FIGURES, "ising", "datasets"]), "download": False, "tolerance": 0.1}
+NOTHING = {**NO_DOS, "download": False, "tolerance": 0.1}
 
 
 def checkpoints(study):

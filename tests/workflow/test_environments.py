@@ -7,13 +7,18 @@ import pytest
 import yaml
 from studies import ROOT
 
-from isinglass.fingerprint import PACKAGE, dependencies
+from isinglass.store.code import PACKAGE, library_code
 
 CONDA_NAMES = {"PIL": "pillow", "matplotlib": "matplotlib-base", "cycler": "matplotlib-base"}
 CONDA_NAMES |= {"llvmlite": "numba", "pydantic_core": "pydantic", "requests": "pooch"}
-# Modules that a script imports by name, and the ones that every job uses but no fingerprint counts.
-BY_NAME = {"draw_figure": "figures/*.py", "compute_dos_curves": "dos/data/*.py"}
-EVERY_JOB = [PACKAGE / f"{name}.py" for name in ("store", "progress", "schema")]
+# Modules that a script imports by name, and the ones that every job uses but no identity counts.
+BY_NAME = {"draw_figure": "papers/*/*.py", "compute_dos_curves": "dos/patterns/*.py"}
+EVERY_JOB = [
+    PACKAGE / "__init__.py",
+    PACKAGE / "progress.py",
+    PACKAGE / "schema.py",
+    *PACKAGE.glob("store/*.py"),
+]
 RULES = "".join(path.read_text() for path in sorted(ROOT.glob("workflow/rules/*.smk")))
 USES = re.findall(r'envs/(\w+)\.yaml".*?scripts/(\w+)\.py', RULES, re.S)
 
@@ -24,8 +29,8 @@ def test_every_script_has_an_environment():
 
 @pytest.mark.parametrize(("environment", "script"), USES)
 def test_an_environment_names_all_that_its_scripts_import(environment, script):
-    roots = [ROOT / f"workflow/scripts/{script}.py", *PACKAGE.glob(BY_NAME.get(script, "job.py"))]
-    text = "\n".join(path.read_text() for root in roots + EVERY_JOB for path in dependencies(root))
+    roots = [ROOT / f"workflow/scripts/{script}.py", *PACKAGE.glob(BY_NAME.get(script, "study/job.py"))]
+    text = "\n".join(path.read_text() for root in roots + EVERY_JOB for path in library_code(root).values())
     imported = set(re.findall(r"^(?:import|from(?= \S+ import)) (\w+)", text, re.M))
     needed = {CONDA_NAMES.get(name, name) for name in imported - {*sys.stdlib_module_names, "isinglass"}}
     definition = yaml.safe_load((ROOT / f"envs/{environment}.yaml").read_text())

@@ -2,7 +2,10 @@
 
 import shutil
 
+import h5py
+import numpy as np
 import pandas as pd
+import pytest
 from studies import Study
 
 FIG12 = "figures/fig12.pdf"
@@ -29,7 +32,7 @@ def test_only_what_changed_is_computed_again(tmp_path):
     assert study.planned(FIG12) == {}
 
     redraw, rescore = {"draw_fig12": 1}, {"draw_fig12": 1, "score_trials": 1}
-    assert planned_after_editing(study, "figures/histograms.py") == redraw
+    assert planned_after_editing(study, "papers/gauge/histograms.py") == redraw
     assert planned_after_editing(study, "gauge/reconstruction.py") == rescore
     assert planned_after_editing(study, "gauge/ensemble.py") == {**rescore, "train_block": 1}
     assert planned_after_editing(study, "ising/swendsen_wang.py") == {
@@ -69,8 +72,6 @@ def test_all_gauge_figures_follow_the_parameters(study):
             "limits": {"trials": 3, "gauges": [1, 3], "control_trials": 2},
         },
     ).run("gauge", "figures/gauge_limits.pdf")
-    for number in range(1, 18):
-        assert (study.folder / f"figures/fig{number}.pdf").stat().st_size > 5000
 
     def table(name):
         return pd.read_csv(study.folder / f"results/gauge/{name}.csv")
@@ -82,6 +83,21 @@ def test_all_gauge_figures_follow_the_parameters(study):
         ["W_1", "W_2", "W_3", "W_4", "W_5", "gauge"], 25
     )
     assert {"b_1", "b_2", "b_3"} < set(table("fig16").columns)
+    for figure, network in (
+        ("fig4", "fnn/gauges0"),
+        ("fig8", "fnn/gauges1"),
+        ("fig14", "fnn/gauges3"),
+        ("fig6", "cnn/gauges0"),
+        ("fig10", "cnn/gauges1"),
+        ("fig16", "cnn/gauges3"),
+    ):
+        with h5py.File(study.folder / f"results/gauge/{network}/block0.h5") as block:
+            stored = block["hidden_input"][table(figure).trial[0]]
+        np.testing.assert_allclose(table(figure).filter(regex=r"^[ab]_\d"), stored, rtol=1e-6)
+    limits = table("gauge_limits").set_index(["method", "gauges"])
+    with h5py.File(study.folder / "results/gauge/cnn/gauges3/block0.h5") as block:
+        accuracy = np.mean(block["prediction"][:3] == block["test/label"][:])
+    assert limits.accuracy["cnn", 3] == pytest.approx(accuracy)
     assert len(table("gauge_limits").groupby(["method", "gauges"])) == 8
 
 

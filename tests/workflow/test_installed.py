@@ -11,7 +11,7 @@ import h5py
 import pytest
 from studies import FIG12, REFERENCE, ROOT, Study, assert_reproduces
 
-from isinglass.scaffold import set_up_study
+from isinglass.study.scaffold import set_up_study
 
 UV = os.environ.get("UV") or shutil.which("uv")
 pytestmark = pytest.mark.skipif(UV is None, reason="needs uv, to build and install the package")

@@ -28,8 +28,14 @@ def cluster():
 
 @pytest.fixture(scope="module")
 def submitted(cluster, tmp_path_factory):
-    """Fig. 12 from a login node with little memory, where the first job to start is killed."""
-    folder = Study(tmp_path_factory.mktemp("cluster") / "my study").configure(**REFERENCE).folder
+    """Fig. 12 from a login node with little memory, where the first job to start is killed.
+
+    The folder holds the results and the figure of another seed, all of which must be replaced.
+    """
+    study = Study(tmp_path_factory.mktemp("cluster") / "my study").configure(**REFERENCE)
+    study.configure(seed=2).run(FIG12)
+    shutil.rmtree(study.folder / ".snakemake")
+    folder = study.configure(seed=1).folder
     options = [
         *("--snakefile", ROOT / "Snakefile", "--configfile", "overlay.yaml"),
         *("--profile", ROOT / "profiles/slurm", "--slurm-init-seconds-before-status-checks", "4"),

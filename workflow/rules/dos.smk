@@ -1,17 +1,16 @@
-# Mele et al.: data sets, families of curves, and the figures and tables that show them.
+# Densities of states: data sets, families of curves, and their tables.
 
 import re
 
-from isinglass.dos.settings import PAPER_FIGURES
-
-
-include: "dos_files.smk"
+DOS = RESULTS / "dos"
+images, families = map(jobs_of, (plan.dos.images, plan.dos.family))
+engine_check, curve_tables = map(jobs_of, (plan.dos.engine_check, plan.dos.table))
 
 
 rule fetch_dos_images:
-    """MNIST or Fashion-MNIST, fixed by its hashes and not by our code. Compute nodes often have no network."""
+    """MNIST or Fashion-MNIST. Compute nodes often have no network."""
     input:
-        local_images,
+        images.inputs,
     output:
         DOS / "images/{images}.h5",
     log:
@@ -23,47 +22,42 @@ rule fetch_dos_images:
         "../../envs/sampling.yaml"
     threads: 1
     resources:
-        mem_mb=400,
-        runtime=15,
+        mem_mb=images.mem_mb,
+        runtime=images.runtime,
     params:
-        source=lambda wildcards: dos.image_source(wildcards.images),
+        order=images.order,
     script:
         "../scripts/fetch_dos_images.py"
 
 
 rule compute_dos_curves:
-    """A family of densities of states, stored with their patterns."""
+    """A family of densities of states, on images, a user's file or synthetic patterns."""
     input:
-        source_of_family,
+        families.inputs,
     output:
         DOS / "curves/{family}.h5",
     log:
         LOGS / "compute_dos_curves/{family}.log",
     wildcard_constraints:
-        family="|".join(map(re.escape, FAMILIES)) or "(?!)",
+        family="|".join(map(re.escape, plan.dos.families)) or "(?!)",
     conda:
         "../../envs/sampling.yaml"
-    threads: lambda wildcards: FAMILIES[wildcards.family].threads
+    threads: families.threads
     resources:
-        mem_mb=more_on_retry(lambda wildcards: FAMILIES[wildcards.family].mem_mb),
-        runtime=more_on_retry(lambda wildcards: FAMILIES[wildcards.family].minutes),
+        mem_mb=families.mem_mb,
+        runtime=families.runtime,
     params:
-        curves=lambda wildcards: {
-            "recipes": [recipe.plain() for recipe in FAMILIES[wildcards.family].recipes],
-            "seed": study.seed,
-            **dos.precision(),
-        },
-        checkpoints=lambda wildcards: str(DOS / "checkpoints" / wildcards.family),
-        code=code_of("compute_dos_curves.py"),
-        data_code=lambda wildcards: fingerprint(FAMILIES[wildcards.family].recipes[0].builder),
+        order=families.order,
     script:
         "../scripts/compute_dos_curves.py"
 
 
-if dos.validation:
+if study.dos.validation:
 
     rule check_dos_engine:
         """The Ising model against its exact density of states, and both schedules' error against moves."""
+        input:
+            engine_check.inputs,
         output:
             DOS / "engine_check.h5",
         log:
@@ -72,85 +66,37 @@ if dos.validation:
             "../../envs/sampling.yaml"
         threads: 1
         resources:
-            mem_mb=more_on_retry(dos.engine_check().mem_mb),
-            runtime=more_on_retry(dos.engine_check().minutes),
+            mem_mb=engine_check.mem_mb,
+            runtime=engine_check.runtime,
         params:
-            check={
-                "ising_size": dos.validation.ising_size,
-                "recipes": [recipe.plain() for recipe in dos.validation.schedules],
-                "seed": study.seed,
-                **dos.precision(),
-            },
-            checkpoint=str(DOS / "checkpoints/ising_model.state"),
-            code=code_of("check_dos_engine.py"),
-            data_code=fingerprint("isinglass.dos.data.synthetic"),
+            order=engine_check.order,
         script:
             "../scripts/check_dos_engine.py"
-
-
-DOS_PLOTS = {
-    "fig1": "dos_overview:overview",
-    "fig2": "dos_imbalance:imbalance",
-    "fashion": "dos_imbalance:imbalance",
-    "separation": "dos_sweeps:separation",
-    "angle": "dos_sweeps:angle",
-    "mislabelling": "dos_sweeps:mislabelling",
-    "clones": "dos_sweeps:clones",
-    "validation": "dos_engine:validation",
-    "scaling": "dos_engine:scaling",
-    "ising": "dos_extras:ising",
-}
-DOS_TARGETS, DOS_EXTRAS = [], []
-# For each table, the curves of each figure that its target builds.
-TABULATED = {"curves": {}, "extra_curves": {}}
-
-for name, sweeps in DOS_FIGURES.items():
-    in_paper = name in PAPER_FIGURES
-    pdf = add_figure(
-        f"dos_{name}",
-        Drawing(
-            DOS_PLOTS.get(name, "dos_extras:own_data"),
-            table=DOS / f"plotted/{name}.csv",
-            category="Density of states" if in_paper else "Beyond the papers",
-            inputs={
-                "families": family_files(sweeps),
-                **({"check": DOS / "engine_check.h5"} if name == "validation" else {}),
-            },
-            parameters={"sweeps": curve_keys(sweeps)},
-            caption=None if name in DOS_PLOTS else "dos_own_data",
-            mem_mb=reading_mb(sweeps),
-        ),
-    )
-    if dos.can_build(sweeps):
-        (DOS_TARGETS if in_paper else DOS_EXTRAS).append(pdf)
-        TABULATED["curves" if in_paper else "extra_curves"][name] = sum(sweeps.values(), [])
-
-DOS_TARGETS += [DOS / "curves.csv"] if TABULATED["curves"] else []
-DOS_EXTRAS += [DOS / "extra_curves.csv"] if TABULATED["extra_curves"] else []
 
 
 rule tabulate_dos_curves:
     """Every curve's peak, lowest energy, error and convergence."""
     input:
-        lambda wildcards: paths_in(family_files(TABULATED[wildcards.table])),
+        curve_tables.inputs,
     output:
         report(
-            DOS / "{table,curves|extra_curves}.csv",
+            DOS / "{table}.csv",
             caption="../report/dos_curves.rst",
             category="Density of states",
             labels={"table": "{table}"},
         ),
+        DOS / "{table}.identity.json",
     log:
         LOGS / "tabulate_dos_curves/{table}.log",
+    wildcard_constraints:
+        table="curves|extra_curves",
     conda:
         "../../envs/analysis.yaml"
     threads: 1
     resources:
-        mem_mb=more_on_retry(lambda wildcards: reading_mb(TABULATED[wildcards.table])),
-        runtime=more_on_retry(5),
+        mem_mb=curve_tables.mem_mb,
+        runtime=curve_tables.runtime,
     params:
-        families=lambda wildcards: as_text(family_files(TABULATED[wildcards.table])),
-        figures=lambda wildcards: curve_keys(TABULATED[wildcards.table]),
-        code=code_of("tabulate_dos_curves.py"),
+        order=curve_tables.order,
     script:
         "../scripts/tabulate_dos_curves.py"

@@ -1,4 +1,4 @@
-# One rule for each figure that the other files declared with add_figure.
+# One rule for each figure of the plan.
 
 import re
 
@@ -8,13 +8,14 @@ def label_of(figure):
     return re.sub(r"^fig(\d)$", r"fig0\1", figure)
 
 
-for figure_name, drawing in DRAWINGS.items():
+for figure_name, drawing in plan.layout.drawings.items():
+    figure = jobs_of(partial(plan.layout.figure, figure_name))
 
     rule:
         name:
             f"draw_{figure_name}"
         input:
-            paths_in(drawing.inputs),
+            figure.inputs,
         output:
             pdf=FIGURES / f"{figure_name}.pdf",
             svg=FIGURES / f"{figure_name}.svg",
@@ -25,23 +26,21 @@ for figure_name, drawing in DRAWINGS.items():
                 labels={"figure": label_of(figure_name)},
             ),
             table=report(
-                drawing.table,
+                RESULTS / drawing.table,
                 caption="../report/plotted.rst",
                 category="Numbers in the figures",
                 labels={"figure": label_of(figure_name)},
             ),
+            record=(RESULTS / drawing.table).with_suffix(".identity.json"),
         log:
             LOGS / f"draw/{figure_name}.log",
         conda:
             "../../envs/analysis.yaml"
         threads: 1
         resources:
-            mem_mb=more_on_retry(drawing.mem_mb),
-            runtime=more_on_retry(5),
+            mem_mb=figure.mem_mb,
+            runtime=figure.runtime,
         params:
-            function=drawing.function,
-            inputs=as_text(drawing.inputs),
-            parameters=drawing.parameters,
-            code=fingerprint(f"isinglass.figures.{drawing.function.partition(':')[0]}"),
+            order=figure.order,
         script:
             "../scripts/draw_figure.py"

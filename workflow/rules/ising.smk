@@ -1,11 +1,12 @@
-# Samples of the ferromagnet, and their check against the exact solution.
+# Samples of the ferromagnet.
 
-ising = study.ising
-SAMPLES = {beta: RESULTS / f"ising/beta{beta}.h5" for beta in ising.betas}
+samples = jobs_of(plan.ising.samples)
 
 
 rule sample_ising:
     """Swendsen-Wang snapshots at one temperature."""
+    input:
+        samples.inputs,
     output:
         RESULTS / "ising/beta{beta}.h5",
     log:
@@ -16,22 +17,9 @@ rule sample_ising:
         "../../envs/sampling.yaml"
     threads: 1
     resources:
-        mem_mb=more_on_retry(ising.sampling_mb),
-        runtime=more_on_retry(ising.sampling_minutes),
+        mem_mb=samples.mem_mb,
+        runtime=samples.runtime,
     params:
-        chains={"seed": study.seed, **ising.model_dump(exclude={"betas"})},
-        code=code_of("sample_ising.py"),
+        order=samples.order,
     script:
         "../scripts/sample_ising.py"
-
-
-SAMPLER_VALIDATION = add_figure(
-    "sampler_validation",
-    Drawing(
-        "sampler:validation",
-        table=RESULTS / "ising/sampler_validation.csv",
-        category="Ising samples",
-        inputs={"samples": list(SAMPLES.values())},
-        mem_mb=500 + ising.spins_mb,
-    ),
-)

@@ -1,13 +1,8 @@
 from pathlib import Path
 
-from isinglass.job import running
-from isinglass.store import save
+from isinglass.study.job import running
 
 with running() as job:
-    from isinglass.dos.engine_check import check_engine
+    from isinglass.dos.sweeps.engine_check import check_engine
 
-    save(
-        job.output[0],
-        check_engine(**job.params.check, checkpoint=Path(job.params.checkpoint)),
-        job.params.check,
-    )
+    job.save(check_engine(**job.parameters, checkpoint=Path(job.hints["checkpoint"])))

@@ -1,14 +1,14 @@
 from pathlib import Path
 
-from isinglass.job import running
-from isinglass.store import save
+from isinglass.study.job import running
 
 with running() as job:
-    from isinglass.dos.compute import compute_family
+    from isinglass.dos.sweeps.compute import prepare_family, solve_family
 
-    parameters = job.params.curves
-    source = job.input[0] if job.input else None
-    family = compute_family(
-        **parameters, source=source, checkpoints=Path(job.params.checkpoints), threads=job.threads
+    problems = prepare_family(job.parameters.pop("recipes"), job.parameters["seed"], job.source)
+    job.done_reading()
+    job.save(
+        solve_family(
+            problems, checkpoints=Path(job.hints["checkpoints"]), threads=job.threads, **job.parameters
+        )
     )
-    save(job.output[0], family, parameters)

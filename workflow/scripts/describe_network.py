@@ -1,10 +1,13 @@
-from isinglass.gauge.settings import Recipe
-from isinglass.job import running
-from isinglass.store import save
+from isinglass.study.job import running
 
 with running() as job:
     from isinglass.gauge.networks import build_network, describe_layers
+    from isinglass.gauge.recipe import Recipe
+    from isinglass.gauge.user_code import builder_in
 
-    parameters = job.params.network
-    model = build_network(Recipe(**parameters["recipe"]), parameters["size"], parameters["classes"])
-    save(job.output[0], describe_layers(model), parameters)
+    recipe = Recipe(**job.parameters.pop("recipe"))
+    job.save(
+        describe_layers(
+            build_network(recipe, **job.parameters, build=builder_in(job.hints.get("file"), recipe))
+        )
+    )

@@ -1,6 +1,5 @@
-from isinglass.dos.data.downloads import fetch_images
-from isinglass.job import running
-from isinglass.store import save
+from isinglass.data.downloads import fetch_images
+from isinglass.study.job import running
 
 with running() as job:
-    save(job.output[0], fetch_images(job.wildcards.images, **job.params.source), job.params.source)
+    job.save(fetch_images(job.parameters["name"], **job.hints))

@@ -1,8 +1,6 @@
-from isinglass.job import running
-from isinglass.store import save
+from isinglass.study.job import running
 
 with running() as job:
     from isinglass.ising.sampling import sample_temperature
 
-    parameters = {**job.params.chains, "beta": float(job.wildcards.beta)}
-    save(job.output[0], sample_temperature(**parameters), parameters)
+    job.save(sample_temperature(**job.parameters))

@@ -1,7 +1,5 @@
 from isinglass.gauge.scoring import score
-from isinglass.job import running
-from isinglass.store import load, save
+from isinglass.study.job import running
 
 with running() as job:
-    parameters = job.params.experiment
-    save(job.output[0], score(map(load, job.input), parameters["trials"]), parameters)
+    job.save(score(job.each("blocks"), job.parameters["trials"]))

@@ -1,6 +1,5 @@
-from isinglass.files import write_csv
-from isinglass.gauge.summary import summarize
-from isinglass.job import load_inputs, running
+from isinglass.papers.gauge.summary import summarize
+from isinglass.study.job import running
 
 with running() as job:
-    write_csv(job.output[0], summarize(load_inputs(job.params.networks), **job.params.classes))
+    job.save_table(summarize(**job.load(), **job.parameters))

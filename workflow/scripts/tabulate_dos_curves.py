@@ -1,6 +1,5 @@
-from isinglass.dos.summary import curve_table
-from isinglass.files import write_csv
-from isinglass.job import load_inputs, running
+from isinglass.dos.sweeps.tables import curve_table
+from isinglass.study.job import running
 
 with running() as job:
-    write_csv(job.output[0], curve_table(load_inputs(job.params.families), job.params.figures))
+    job.save_table(curve_table(**job.load(), **job.parameters))

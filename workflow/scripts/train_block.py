@@ -1,16 +1,10 @@
-from isinglass.gauge.settings import Recipe
-from isinglass.job import running
-from isinglass.store import load, save
+from isinglass.study.job import running
 
 with running() as job:
+    from isinglass.gauge.recipe import Recipe
     from isinglass.gauge.training import train_block
+    from isinglass.gauge.user_code import builder_in
 
-    parameters = job.params.block
-    recipe, samples = Recipe(**parameters["recipe"]), [load(path) for path in job.input.samples]
-    first = parameters["block"] * recipe.block_size
-    trials = range(first, first + recipe.block_size)
-    save(
-        job.output[0],
-        train_block(samples, recipe, parameters["gauges"], trials, parameters["seed"]),
-        parameters,
-    )
+    recipe, given = Recipe(**job.parameters["recipe"]), job.parameters
+    trials, build = recipe.trials_in(given["block"]), builder_in(job.hints.get("file"), recipe)
+    job.save(train_block(job.load()["samples"], recipe, given["gauges"], trials, given["seed"], build=build))

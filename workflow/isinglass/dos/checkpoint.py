@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from isinglass.files import PathLike, atomic_write
+from isinglass.store.files import PathLike, atomic_write
 
 
 class Checkpoint:

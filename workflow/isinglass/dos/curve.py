@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.store import stored
+from isinglass.store.fields import stored
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]

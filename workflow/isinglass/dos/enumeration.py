@@ -1,14 +1,16 @@
-"""Exact densities of states of small networks, by visiting every configuration."""
+"""Exact densities of states of small networks, by visiting every configuration, and of the Ising model."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from isinglass.dos.curve import Counts, DensityOfStates, exact_curve
-from isinglass.dos.network import Network, classifier_model
-from isinglass.dos.perceptron import Perceptron
-from isinglass.dos.problem import MAX_ENUMERATED_WEIGHTS, checked_problem
-from isinglass.dos.system import NO_ALLOCATION
-from isinglass.jit import kernel, trailing_zeros
+from isinglass.dos.limits import MAX_ENUMERATED_WEIGHTS
+from isinglass.dos.problem import checked_problem, whole_number
+from isinglass.dos.systems.base import NO_ALLOCATION
+from isinglass.dos.systems.network import Network, classifier_model
+from isinglass.dos.systems.perceptron import Perceptron
+from isinglass.ising import exact_counts
+from isinglass.kernels.jit import kernel, trailing_zeros
 from isinglass.progress import progress
 
 # Configurations × vector operations in each: about a minute.
@@ -30,12 +32,12 @@ def exact_density_of_states(inputs: ArrayLike, labels: ArrayLike, hidden: int = 
     The arguments are those of `density_of_states`. The network may have up to 32 weights.
     """
     problem = checked_problem(inputs, labels, hidden)
-    if problem.weights > MAX_ENUMERATED_WEIGHTS:
-        raise _too_large(problem.weights, MAX_ENUMERATED_WEIGHTS)
+    if problem.shape.weight_count > MAX_ENUMERATED_WEIGHTS:
+        raise _too_large(problem.shape.weight_count, MAX_ENUMERATED_WEIGHTS)
     model = classifier_model(problem)
-    states = 2**model.weights
+    states = 2**model.weight_count
     if states * model.move_cost > MAX_WORK:
-        raise _too_large(model.weights, (MAX_WORK // model.move_cost).bit_length() - 1)
+        raise _too_large(model.weight_count, (MAX_WORK // model.move_cost).bit_length() - 1)
     system, counts = model.new_system(), np.zeros(len(model.energy), dtype=np.int64)
     chunk = 2**26 // model.move_cost
     with progress(states, "enumerating", "states") as bar:
@@ -44,11 +46,19 @@ def exact_density_of_states(inputs: ArrayLike, labels: ArrayLike, hidden: int = 
             _count(system, first, last, counts)
             bar.update(last - first)
     with np.errstate(divide="ignore"):
-        return exact_curve(model.energy, np.log(counts), model.weights, states)
+        return exact_curve(model.energy, np.log(counts), model.weight_count, states)
 
 
-def _too_large(weights: int, most: int) -> ValueError:
+def exact_ising_density_of_states(size: int) -> DensityOfStates:
+    size = whole_number("size", size, 2, exact_counts.MAX_SIZE)
+    sites = size**2
+    return exact_curve(
+        4 * np.arange(sites + 1) - 2 * sites, exact_counts.exact_ln_counts(size), sites, moves=0
+    )
+
+
+def _too_large(count: int, most: int) -> ValueError:
     return ValueError(
-        f"too large to enumerate: {weights:,} weights have 2^{weights} configurations, and with these "
+        f"too large to enumerate: {count:,} weights have 2^{count} configurations, and with these "
         f"patterns the limit is {most} weights; use density_of_states instead"
     )

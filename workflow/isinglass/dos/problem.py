@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from isinglass.dos.integers import Integers, as_integers
-
-MAX_PATTERNS = 100_000
-MAX_FEATURES = 100_000
-MAX_ENTRIES = 250_000_000
-MAX_HIDDEN = 10_000
-MAX_CLASSES = 256
-MAX_WEIGHTS = 10_000_000
-MAX_FIELDS = 20_000_000
-MAX_ENUMERATED_WEIGHTS = 32
+from isinglass.dos.limits import MAX_HIDDEN, Shape
+from isinglass.dos.systems.integers import Integers, as_integers
 
 
 @dataclass(frozen=True)
@@ -28,13 +20,9 @@ class Problem:
     hidden: int
 
     @property
-    def outputs(self) -> int:
-        return 1 if self.classes == 2 else self.classes
-
-    @property
-    def weights(self) -> int:
-        features = self.inputs.shape[1]
-        return self.hidden * (features + self.outputs) if self.hidden else features
+    def shape(self) -> Shape:
+        patterns, features = self.inputs.shape
+        return Shape(patterns, features, self.hidden, self.classes)
 
     def integer_patterns(self) -> Integers:
         return as_integers(self.inputs)
@@ -52,19 +40,8 @@ def checked_problem(inputs: ArrayLike, labels: ArrayLike, hidden: int) -> Proble
     patterns = _checked_inputs(inputs)
     targets, classes = _checked_labels(labels, len(patterns))
     problem = Problem(patterns, targets, classes, whole_number("hidden", hidden, 0, MAX_HIDDEN))
-    if classes > 2 and not hidden:
-        raise ValueError(
-            f"a perceptron (hidden=0) separates two classes, but the labels have {classes}; "
-            "add hidden units or keep two classes"
-        )
-    _within_limit("weights", problem.weights, MAX_WEIGHTS)
-    _within_limit("hidden units × patterns", problem.hidden * len(patterns), MAX_FIELDS)
+    problem.shape.check()
     return problem
-
-
-def _within_limit(what: str, count: int, limit: int) -> None:
-    if count > limit:
-        raise ValueError(f"too many {what}: {count:,}, and the limit is {limit:,}")
 
 
 def _checked_inputs(inputs: ArrayLike) -> NDArray[np.number]:
@@ -80,9 +57,7 @@ def _checked_inputs(inputs: ArrayLike) -> NDArray[np.number]:
         raise ValueError(
             f"inputs must have the shape (patterns, features) and not be empty, not {patterns.shape}"
         )
-    _within_limit("patterns", patterns.shape[0], MAX_PATTERNS)
-    _within_limit("features", patterns.shape[1], MAX_FEATURES)
-    _within_limit("patterns × features", patterns.size, MAX_ENTRIES)
+    Shape(*patterns.shape).check()  # before any pass over them
     if not (finite := np.isfinite(patterns)).all():
         row, column = np.unravel_index(finite.argmin(), finite.shape)
         cause = "NaN" if np.isnan(patterns[row, column]) else "infinite"
@@ -109,5 +84,4 @@ def _checked_labels(labels: ArrayLike, patterns: int) -> tuple[NDArray[np.intp],
         raise ValueError(
             f"the labels hold a single class, {names.tolist()[0]!r}; at least two classes are needed"
         )
-    _within_limit("classes", len(names), MAX_CLASSES)
     return targets, len(names)

@@ -10,18 +10,18 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from isinglass.dos.checkpoint import Checkpoint
-from isinglass.dos.classic import Classic
 from isinglass.dos.curve import DensityOfStates
-from isinglass.dos.lattice import lattice_model
-from isinglass.dos.multicanonical import Multicanonical
-from isinglass.dos.network import classifier_model
 from isinglass.dos.problem import checked_problem, whole_number
-from isinglass.dos.schedules import Goal, Schedule
-from isinglass.dos.system import Model
+from isinglass.dos.schedules.base import Goal, Schedule
+from isinglass.dos.schedules.classic import Classic
+from isinglass.dos.schedules.multicanonical import Multicanonical
+from isinglass.dos.systems.base import Model
+from isinglass.dos.systems.lattice import lattice_model
+from isinglass.dos.systems.network import classifier_model
 from isinglass.dos.walk import Walkers
-from isinglass.files import PathLike
-from isinglass.fingerprint import fingerprint
 from isinglass.progress import progress
+from isinglass.store.code import fingerprint
+from isinglass.store.files import PathLike
 
 SCHEDULES: dict[str, type[Schedule]] = {"multicanonical": Multicanonical, "classic": Classic}
 MAX_WALKERS = 256

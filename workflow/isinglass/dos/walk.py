@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from isinglass.dos.curve import Counts, Floats
-from isinglass.dos.lattice import Lattice
-from isinglass.dos.network import Network
-from isinglass.dos.perceptron import Perceptron
-from isinglass.dos.system import NO_ALLOCATION, Model
-from isinglass.jit import kernel
+from isinglass.dos.systems.base import NO_ALLOCATION, Model
+from isinglass.dos.systems.lattice import Lattice
+from isinglass.dos.systems.network import Network
+from isinglass.dos.systems.perceptron import Perceptron
+from isinglass.kernels.jit import kernel
+from isinglass.kernels.xoshiro import Words, fill, new_state
 from isinglass.progress import progress
 from isinglass.seeds import generator, seed_sequence
-from isinglass.xoshiro import Words, fill, new_state
 
 # Named here, and not by their protocol, so that an edit to any of them invalidates the compiled walk.
 AnySystem = Perceptron | Network | Lattice
@@ -127,7 +127,7 @@ class Walkers:
         self._tallies = np.zeros((count, self.levels, 3), dtype=np.int64)
         self._tallies[..., 2] = -1
         coins = (
-            generator(seed, "start", walker).integers(2, size=model.weights, dtype=np.int8)
+            generator(seed, "start", walker).integers(2, size=model.weight_count, dtype=np.int8)
             for walker in range(count)
         )
         self._positions[:, 0] = self.fold[self._place(2 * flips - 1 for flips in coins)]

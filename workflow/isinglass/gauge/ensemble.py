@@ -84,7 +84,7 @@ class Ensemble:
         kernel = weights["hidden.kernel"]
         by_unit = kernel.reshape(self.trials, self._size**2, -1, kernel.shape[-1]).transpose(3, 0, 2, 1)
         self._kernels = [keras.Variable(unit) for unit in by_unit]
-        self.weights = [*self._small.items(), *(("hidden.kernel", unit) for unit in self._kernels)]
+        self.variables = [*self._small.items(), *(("hidden.kernel", unit) for unit in self._kernels)]
         # Variables, because XLA would spend its compile time folding constants of this size.
         self._gauge_planes = [
             [tf.Variable(tf.cast(plane, tf.float32), trainable=False) for plane in self._planes(gauge)]

@@ -1,16 +1,18 @@
 """Stored trials as a DataFrame, or as plain Keras models."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from isinglass.files import PathLike
-from isinglass.gauge.results import TrainedBlock
-from isinglass.gauge.scoring import TRIAL_COLUMNS, Scores, score
-from isinglass.gauge.settings import Recipe
-from isinglass.store import load, load_parameters
+from isinglass.gauge.recipe import Recipe
+from isinglass.gauge.results import Scores, TrainedBlock
+from isinglass.gauge.scoring import TRIAL_COLUMNS, score
+from isinglass.store.files import PathLike
+from isinglass.store.hdf5 import load, load_identity
+from isinglass.store.identity import Identity
 
 if TYPE_CHECKING:
     import keras
@@ -24,10 +26,14 @@ def load_trials(path: PathLike) -> pd.DataFrame:
     """One row for each trial of an experiment's scores file, or of a single block."""
     result = load(path)
     if isinstance(result, TrainedBlock):
-        return trial_table(score([result])).assign(block=load_parameters(path)["block"])
+        return trial_table(score([result])).assign(block=load_identity(path).parameters["block"])
     if not isinstance(result, Scores):
         raise ValueError(f"{path} holds {type(result).__name__}, not trials")
     return trial_table(result)
+
+
+def _experiment(block: Identity) -> Identity:
+    return replace(block, parameters={**block.parameters, "block": None})
 
 
 def load_model(
@@ -41,10 +47,15 @@ def load_model(
     from isinglass.gauge.networks import build_network  # TensorFlow is slow to import, and tables do without
 
     folder = Path(experiment).parent if Path(experiment).is_file() else Path(experiment)
-    recipe = Recipe(**load_parameters(folder / "block0.h5")["recipe"])
+    first = load_identity(folder / "block0.h5")
+    recipe = Recipe(**first.parameters["recipe"])
     path = folder / f"block{trial // recipe.block_size}.h5"
     if not path.is_file() or trial not in (block := load(path)).trial:
         raise ValueError(f"trial {trial} has not been trained in {folder}")
+    if changes := _experiment(load_identity(path)).changes_to(_experiment(first)):
+        raise ValueError(
+            f"trial {trial} is left over from another run than block0.h5 in {folder}: {changes[0]}"
+        )
     if build is None and recipe.source is not None:
         raise ValueError(
             f"{folder} holds a network of your own; pass its function, {recipe.architecture}, as build"

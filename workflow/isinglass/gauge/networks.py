@@ -1,19 +1,21 @@
 """The plain Keras networks. They are the definition: every stored trial loads into one."""
 
-import runpy
-
 import keras
 import numpy as np
 from keras import layers, ops
 
+from isinglass.gauge.recipe import CONVOLUTIONAL, DENSE, Recipe
 from isinglass.gauge.results import Layers
-from isinglass.gauge.settings import CONVOLUTIONAL, DENSE, Recipe
+from isinglass.gauge.user_code import Builder, builder_in
 
 
-def build_network(recipe: Recipe, size: int, classes: int) -> keras.Model:
-    """A fresh network from (batch, size, size, 1) spins to one score for each class."""
-    if recipe.architecture not in (DENSE, CONVOLUTIONAL):
-        return _users_network(recipe, size, classes)
+def build_network(recipe: Recipe, size: int, classes: int, build: Builder | None = None) -> keras.Model:
+    """A fresh network from (batch, size, size, 1) spins to one score for each class.
+
+    `build` stands in for the function that a user's recipe names.
+    """
+    if build := build or builder_in(recipe.source, recipe):
+        return _users_network(recipe, size, classes, build)
     features = spins = keras.Input((size, size, 1), name="spins")
     if recipe.architecture == CONVOLUTIONAL:
         wrapped = ops.concatenate([spins, spins[:, :1]], axis=1)
@@ -28,12 +30,8 @@ def build_network(recipe: Recipe, size: int, classes: int) -> keras.Model:
     return keras.Model(spins, output, name=recipe.architecture)
 
 
-def _users_network(recipe: Recipe, size: int, classes: int) -> keras.Model:
-    file, _, function = recipe.architecture.rpartition(":")
-    definitions = runpy.run_path(file)
-    if function not in definitions:
-        raise ValueError(f"{file} defines no function named {function}")
-    model = definitions[function](size, classes)
+def _users_network(recipe: Recipe, size: int, classes: int, build: Builder) -> keras.Model:
+    model = build(size, classes)
     if not isinstance(model, keras.Model):
         raise ValueError(f"{recipe.architecture} must return a keras.Model, not {type(model).__name__}")
     wanted = f"{recipe.architecture} must map spins of shape (None, {size}, {size}, 1) to (None, {classes})"

@@ -17,13 +17,13 @@ class PlainTrial:
 
     def __init__(self, model: keras.Model, gauges: Spins) -> None:
         self._model, self._gauges = model, tf.constant(gauges[:, None])
-        self.weights = list(named_weights(model).items())
+        self.variables = list(named_weights(model).items())
         # Keras models end either in a softmax or in logits, and only their output tells which.
         scores = np.asarray(self._scores(tf.ones_like(self._gauges), training=False))
         self._from_logits = not ((scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-4))
 
     def plain_weights(self) -> dict[str, Floats]:
-        return {name: variable.numpy()[None] for name, variable in self.weights}
+        return {name: variable.numpy()[None] for name, variable in self.variables}
 
     def losses(self, spins: tf.Tensor, labels: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         scores = self._scores(spins, training=True)

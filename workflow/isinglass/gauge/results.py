@@ -1,12 +1,13 @@
-"""What training stores."""
+"""What training and scoring store."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from isinglass.gauge.recipe import DENSE
 from isinglass.ising.lattice import Spins
-from isinglass.store import stored
+from isinglass.store.fields import stored
 
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
@@ -70,3 +71,36 @@ class Retries:
     failures: int = stored("Failed trials in the experiment; at most one block of them is tried again")
     first_wrong: Floats = stored("Wrong sites or bonds at the first attempt", "trial")
     block: TrainedBlock | None = stored("The second attempts; absent if nothing failed", default=None)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The scores of one experiment's trials, failures included."""
+
+    architecture: str = stored("dense, convolutional, or the user's FILE.py:FUNCTION")
+    size: int = stored("The lattice's side L")
+    trial: Integers = stored("The trial's number", "trial")
+    block: Integers = stored("The block that it was trained in", "trial")
+    accuracy: Floats = stored("Fraction of test samples classified correctly", "trial")
+    final_loss: Floats = stored("Training cross-entropy in the last epoch", "trial")
+    wrong: Floats = stored("Wrongly reconstructed sites or bonds; NaN under several gauges", "trial")
+    correlation: Floats = stored(
+        "Of the reconstruction with the gauges' sum, best over their signs; 0 for the ferromagnet", "trial"
+    )
+    correlation_unaligned: Floats = stored("The same with the gauges' signs as drawn", "trial")
+    hit_rate: Floats = stored("Fraction of trials that classify this test sample correctly", "sample")
+    confusion: Integers = stored("Test samples of all trials together", "true class", "predicted class")
+    test: TestSet = stored("The test samples")
+
+    @property
+    def on_sites(self) -> bool:
+        """Whether the reconstruction is of Γ on the sites, rather than of Θ on the bonds."""
+        return self.architecture == DENSE
+
+    @property
+    def unit(self) -> str:
+        return "sites" if self.on_sites else "bonds"
+
+    @property
+    def entries(self) -> int:
+        return self.size**2 * (1 if self.on_sites else 2)

@@ -11,8 +11,8 @@ import numpy as np
 import tensorflow as tf
 
 from isinglass.gauge.gauges import Examples
+from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.results import Floats, Integers
-from isinglass.gauge.settings import Recipe
 
 _EVALUATION_BATCH = 256
 
@@ -22,7 +22,7 @@ class Learner(Protocol):
 
     trials: int
     jit_compile: bool
-    weights: list[tuple[str, keras.Variable]]  # under the plain network's names, which may repeat
+    variables: list[tuple[str, keras.Variable]]  # under the plain network's names, which may repeat
 
     def losses(self, spins: tf.Tensor, labels: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]: ...
 
@@ -69,23 +69,20 @@ class Trainer:
         self._learner, self._recipe = learner, recipe
         self._spins, self._labels = tf.constant(examples.spins), tf.constant(examples.label)
         self._steps = recipe.epochs * steps_per_epoch(examples, recipe)
-        self._trainable = [
-            (weight, self._adam(name, weight), _l2(recipe, name))
-            for name, weight in learner.weights
-            if weight.trainable
-        ]
+        self._trainable = [(name, weight) for name, weight in learner.variables if weight.trainable]
+        adams = {id(weight): self._adam(name) for name, weight in self._trainable}
+        self._optimizer = keras.optimizers.MultiOptimizer(lambda weight: adams[id(weight)])
+        self._optimizer.build([weight for _, weight in self._trainable])
         self._epoch = tf.function(self._run_steps, jit_compile=learner.jit_compile, autograph=False)
 
     def run_epoch(self, batches: Integers) -> Floats:
         """Take one step for each batch of positions. Returns each trial's mean cross-entropy."""
         return self._epoch(self._spins, self._labels, batches).numpy()
 
-    def _adam(self, name: str, weight: keras.Variable) -> keras.optimizers.Adam:
+    def _adam(self, name: str) -> keras.optimizers.Adam:
         rate = _rate(self._recipe, name)
         cosine = keras.optimizers.schedules.CosineDecay(rate, self._steps)
-        optimizer = keras.optimizers.Adam(cosine if self._recipe.cosine_decay else rate)
-        optimizer.build([weight])
-        return optimizer
+        return keras.optimizers.Adam(cosine if self._recipe.cosine_decay else rate)
 
     def _run_steps(self, spins: tf.Tensor, labels: tf.Tensor, batches: tf.Tensor) -> tf.Tensor:
         def add_step(step: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -104,14 +101,14 @@ class Trainer:
         with tf.GradientTape() as tape:
             losses, own_penalty = self._learner.losses(spins, labels)
             total = tf.reduce_sum(losses) + own_penalty
-        gradients = tape.gradient(total, [weight.value for weight, _, _ in self._trainable])
-        for (weight, optimizer, strength), gradient in zip(self._trainable, gradients, strict=True):
-            if gradient is None:  # a weight that a user's network never reads
-                continue
-            if strength:
+        weights = [weight for _, weight in self._trainable]
+        # A user's network may have a weight that it never reads.
+        gradients = tape.gradient(total, [weight.value for weight in weights], unconnected_gradients="zero")
+        for position, (name, weight) in enumerate(self._trainable):
+            if strength := _l2(self._recipe, name):
                 # The derivative of λ·Σw², which spares a pass over the weights to sum the penalty itself.
-                gradient += 2 * strength * self._ramp(optimizer.iterations) * weight
-            optimizer.apply([gradient], [weight])
+                gradients[position] += 2 * strength * self._ramp(self._optimizer.iterations) * weight
+        self._optimizer.apply(gradients, weights)
         return losses
 
     def _ramp(self, step: keras.Variable) -> tf.Tensor | float:

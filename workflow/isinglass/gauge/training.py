@@ -9,9 +9,10 @@ from isinglass.gauge.ensemble import Ensemble
 from isinglass.gauge.gauges import deal, describe_test_set, draw_gauges
 from isinglass.gauge.networks import build_network, named_weights
 from isinglass.gauge.plain import PlainTrial
-from isinglass.gauge.results import Floats, TrainedBlock
-from isinglass.gauge.settings import Recipe
+from isinglass.gauge.recipe import Recipe
+from isinglass.gauge.results import Floats, Retries, Scores, TrainedBlock
 from isinglass.gauge.trainer import Learner, Trainer, batch_order, evaluate
+from isinglass.gauge.user_code import Builder
 from isinglass.ising.lattice import Spins
 from isinglass.ising.results import IsingSamples
 from isinglass.progress import progress
@@ -30,7 +31,7 @@ def initial_weights(
 
 
 def _learners(
-    recipe: Recipe, classes: int, gauges: Spins, rngs: list[np.random.Generator]
+    recipe: Recipe, classes: int, gauges: Spins, rngs: list[np.random.Generator], build: Builder | None
 ) -> Iterator[Learner]:
     """The paper's networks as one ensemble; a user's as one Keras model after another."""
     size = gauges.shape[-1]
@@ -43,7 +44,7 @@ def _learners(
     for own_gauges, rng in zip(gauges, rngs, strict=True):
         keras.backend.clear_session()  # unnamed layers then get the same names in every trial
         keras.utils.set_random_seed(int(rng.integers(2**31)))
-        yield PlainTrial(build_network(recipe, size, classes), own_gauges)
+        yield PlainTrial(build_network(recipe, size, classes, build), own_gauges)
 
 
 def train_block(
@@ -53,6 +54,7 @@ def train_block(
     trials: Sequence[int],
     seed: int,
     attempt: int = 0,
+    build: Builder | None = None,
 ) -> TrainedBlock:
     """Train the numbered trials under `gauges` random gauges each, 0 being the ferromagnet.
 
@@ -65,7 +67,7 @@ def train_block(
 
     weights, losses, evaluations = [], [], []
     with progress(len(trials) * recipe.epochs, "training", "trial epochs") as bar:
-        for learner in _learners(recipe, len(samples), patterns, rngs):
+        for learner in _learners(recipe, len(samples), patterns, rngs, build):
             trainer, curve = Trainer(learner, train, recipe), []
             for batches in batch_order(
                 train, recipe, generator(seed, "batch order", gauges, trials[0], attempt)
@@ -86,3 +88,11 @@ def train_block(
         test=describe_test_set(samples, test),
         hidden_input=evaluations[0][0],
     )
+
+
+def retry_failures(samples: Sequence[IsingSamples], recipe: Recipe, scores: Scores, seed: int) -> Retries:
+    """Up to a block of the gauges that were not reconstructed, once more from new initial weights."""
+    failed = scores.trial[scores.wrong > 0]
+    again = failed[: recipe.block_size].tolist()
+    block = train_block(samples, recipe, 1, again, seed, attempt=1) if again else None
+    return Retries(len(failed), scores.wrong[again], block)

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from isinglass.estimates import Estimate
+
 
 def autocorrelation_time(series: NDArray[np.number]) -> float:
     """τ = 1/2 + Σ ρ(t), summed up to the first t ≥ 6τ (Madras & Sokal's window)."""
@@ -13,3 +15,9 @@ def autocorrelation_time(series: NDArray[np.number]) -> float:
     covariance = np.fft.irfft(power)[: len(series)]
     times = np.cumsum(covariance / covariance[0]) - 0.5
     return float(times[np.argmax(np.arange(len(series)) >= 6 * times)])
+
+
+def mean_of_chain(series: NDArray[np.floating]) -> Estimate:
+    """With an error that allows for correlated samples, as a short interval gives."""
+    error = series.std(ddof=1) * np.sqrt(max(1, 2 * autocorrelation_time(series)) / len(series))
+    return Estimate(float(series.mean()), float(error))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.ising.settings import Classes
+from isinglass.ising.parameters import Classes
 
 Complex = NDArray[np.complex128]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.ising.lattice import Spins
-from isinglass.store import stored
+from isinglass.store.fields import stored
 
 
 @dataclass(frozen=True)

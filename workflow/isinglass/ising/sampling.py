@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from isinglass import xoshiro
 from isinglass.ising.autocorrelation import autocorrelation_time
 from isinglass.ising.lattice import Spins, energy, magnetization
+from isinglass.ising.parameters import SampleRequest
 from isinglass.ising.results import IsingSamples, Snapshots
-from isinglass.ising.settings import SampleRequest
 from isinglass.ising.swendsen_wang import break_threshold, run_chain, unpack, word_count
+from isinglass.kernels import xoshiro
 from isinglass.progress import progress
 from isinglass.seeds import seed_sequence
 

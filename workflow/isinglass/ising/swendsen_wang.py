@@ -14,8 +14,8 @@ Indices are unsigned because Numba checks every signed one for a negative value.
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.jit import kernel, trailing_zeros
-from isinglass.xoshiro import STREAMS, Words, fill, next_word
+from isinglass.kernels.jit import kernel, trailing_zeros
+from isinglass.kernels.xoshiro import STREAMS, Words, fill, next_word
 
 Labels = NDArray[np.uint32]
 u64 = np.uint64

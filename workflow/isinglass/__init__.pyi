@@ -1,0 +1,15 @@
+from .data.user import load_dataset as load_dataset
+from .dos.curve import DensityOfStates as DensityOfStates
+from .dos.enumeration import exact_density_of_states as exact_density_of_states
+from .dos.sampling import density_of_states as density_of_states
+from .dos.sampling import ising_density_of_states as ising_density_of_states
+from .estimates import Estimate as Estimate
+from .gauge.inspection import load_model as load_model
+from .gauge.inspection import load_trials as load_trials
+from .ising.exact import bayes_accuracy as bayes_accuracy
+from .ising.exact import exact_thermodynamics as exact_thermodynamics
+from .ising.sampling import sample_ising as sample_ising
+from .store.hdf5 import load as load
+from .store.hdf5 import save as save
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Labelled patterns: tables, arrays, images, synthetic sets and Gaussian clones."""

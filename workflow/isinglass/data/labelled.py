@@ -1,0 +1,5 @@
+"""Patterns (P, N) with a label for each."""
+
+from numpy.typing import NDArray
+
+Labelled = tuple[NDArray, NDArray]

@@ -1,0 +1,36 @@
+"""The patterns of a curve on a user's file."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from isinglass.data.labelled import Labelled
+from isinglass.data.user import load_dataset
+from isinglass.dos.limits import MAX_CLASSES, MAX_PATTERNS
+from isinglass.dos.patterns.pool import Pool
+from isinglass.dos.sweeps.specs import UserFile
+
+_load = lru_cache(maxsize=1)(load_dataset)
+
+
+def build(spec: UserFile, seed: int, source: str) -> Labelled:
+    inputs, labels = _load(source, **spec.reading)
+    present = {str(name): name for name in np.unique(labels)}
+    listing = f"{len(present):,} classes: {', '.join(list(present)[:12])}" + ", ..." * (len(present) > 12)
+    for name in spec.classes or ():
+        if name not in present:
+            raise ValueError(f"{source} has no class {name!r}; it has {listing}. Quote the names in YAML")
+    classes = [present[name] for name in spec.classes or present]
+    if len(classes) > 2 and not spec.hidden:
+        raise ValueError(
+            f"{source} has {listing}. Give the network a `hidden` layer, or choose two `classes`"
+        )
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        raise ValueError(f"{source} has {listing}. A network takes 2 to {MAX_CLASSES}; is `label` right?")
+    chosen = np.isin(labels, classes)
+    if spec.patterns is None and chosen.sum() > MAX_PATTERNS:
+        raise ValueError(
+            f"{source} has {chosen.sum():,} rows, and the limit is {MAX_PATTERNS:,}; set `patterns`"
+        )
+    offset = inputs.mean(axis=0, dtype=np.float64, where=chosen[:, None]) if spec.centre else 0
+    return Pool(inputs, labels, classes, lambda rows: rows - offset).take(spec, seed)

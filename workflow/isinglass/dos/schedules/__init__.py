@@ -1,0 +1,1 @@
+"""How the walkers learn ln g and when they stop."""

@@ -1,0 +1,1 @@
+"""Many curves at once: how they are specified, computed, stored and tabulated."""

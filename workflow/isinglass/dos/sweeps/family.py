@@ -1,0 +1,50 @@
+"""Curves as they are stored: each with its recipe and its patterns, and a family of them in one file."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from isinglass.dos.curve import Counts, DensityOfStates, Floats
+from isinglass.store.fields import stored
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A density of states with the classification problem that it belongs to."""
+
+    recipe: str = stored("The curve's keys from the config, as JSON")
+    inputs: NDArray = stored("The patterns, as the network sees them", "pattern", "feature")
+    labels: NDArray = stored("Their classes; of two, the larger label is the output +1", "pattern")
+    dos: DensityOfStates = stored("The density of states")
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return json.loads(self.recipe)
+
+
+@dataclass(frozen=True)
+class Family:
+    """Densities of states on related data, by name."""
+
+    curves: dict[str, Curve] = stored("One group for each curve")
+
+
+@dataclass(frozen=True)
+class ErrorHistory:
+    """How far one run was from the exact curve as it went on."""
+
+    moves: Counts = stored("Moves of all walkers together", "observation")
+    error: Floats = stored(
+        "RMS of ln g − exact ln g over the non-empty levels; inf until all are seen", "observation"
+    )
+
+
+@dataclass(frozen=True)
+class EngineCheck:
+    """The sampler against the exact Ising model, and the error of both schedules against moves."""
+
+    ising: DensityOfStates = stored("Sampled")
+    exact_ising: DensityOfStates = stored("Exact")
+    histories: dict[str, dict[str, ErrorHistory]] = stored("By schedule, then by curve")

@@ -1,1 +1,0 @@
-"""Results in, a figure and its table of numbers out."""

@@ -1,0 +1,1 @@
+"""What compiled loops share: compilation, random words and vector lanes."""

@@ -1,0 +1,1 @@
+"""Mele et al., and the experiments beyond their paper."""

@@ -1,0 +1,1 @@
+"""Morishita & Todo, and the experiments beyond their paper."""

@@ -1,0 +1,1 @@
+"""Results on the caller's axes, and the style of all figures."""

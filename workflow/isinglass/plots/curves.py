@@ -1,0 +1,195 @@
+"""What the density-of-states figures share: a curve's two panels, and words for its parameters."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.lines import Line2D
+
+from isinglass.dos.curve import DensityOfStates
+from isinglass.plots.style import BLACK, literal, ordered_colors
+
+SYMBOLS = {
+    "features": "$N$",
+    "patterns": "$P$",
+    "ones": "$P_1$",
+    "hidden": "$N_h$",
+    "separation": "$m$",
+    "angle": r"$\theta$",
+    "flipped": "$f$",
+    "beta": r"$\beta$",
+}
+_WORDS: dict[str, dict[Any, str]] = {
+    "data": {
+        "mnist": "MNIST",
+        "fashion_mnist": "Fashion-MNIST",
+        "teacher": "teacher",
+        "random": "random inputs",
+        "gaussians": "two Gaussians",
+        "ising": "Ising snapshots",
+        "file": "",
+    },
+    "clone": {"real": "real", "gm": "GM", "iso": "2isoGM"},
+    "hidden": {0: "perceptron"},
+    "gauge": {False: "no gauge", True: "gauge"},
+    "shuffle": {False: "first patterns", True: "random patterns"},
+    "centre": {False: "as given", True: "centred"},
+}
+_KEYS = ("data", "classes", "clone", *SYMBOLS, "gauge", "shuffle", "centre", "schedule")
+ENERGY, DENSITY, LOG_DENSITY = "$E/P$", r"$P\,p(E)$", r"$\ln p = \ln\,(g/2^n)$"
+_UNRESOLVED: dict[str, Any] = {"linestyle": "none", "marker": "x", "markersize": 2.8, "markeredgewidth": 0.6}
+
+
+def varying(curves: pd.DataFrame, *excluded: str) -> list[str]:
+    """The parameters that tell these curves apart. Equal shares of two classes need no mention."""
+    if ((curves["ones"] == curves["patterns"] // 2) | curves["ones"].isna()).all():
+        excluded += ("ones",)
+    return [key for key in _KEYS if key not in excluded and curves[key].nunique() > 1]
+
+
+def in_words(curve: pd.Series, keys: Iterable[str]) -> str:
+    """Such as "GM, m = 1.5"."""
+    parts = []
+    for key in keys:
+        value = curve[key]
+        if pd.isna(value) or (key == "separation" and curve["clone"] == "real"):
+            continue
+        if value in _WORDS.get(key, ()):
+            parts.append(_WORDS[key][value])
+        elif key in SYMBOLS:
+            parts.append(f"{SYMBOLS[key]} = {value:g}{'°' if key == 'angle' else ''}")
+        elif key == "classes" and curve["class_count"] > 3:
+            parts.append(f"{curve['class_count']} classes")
+        else:
+            parts.append(literal(f"classes {value:.40}" if key == "classes" else str(value)))
+    return ", ".join(filter(None, parts))
+
+
+def common_words(
+    curves: pd.DataFrame, keys: Sequence[str] = ("data", "classes", "features", "patterns", "hidden")
+) -> str:
+    return in_words(curves.iloc[0], [key for key in keys if key not in varying(curves)])
+
+
+def grouped(curves: pd.DataFrame, keys: Sequence[str]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The curves that agree in `keys`, in the config's order, with words for what they agree in."""
+    groups = (
+        (group for _, group in curves.groupby(list(keys), sort=False, dropna=False)) if keys else [curves]
+    )
+    return ((in_words(group.iloc[0], keys), group) for group in groups)
+
+
+def lettered_parts(figure: Figure, heights: Sequence[float]) -> list[SubFigure]:
+    """Parts (a), (b), ... from top to bottom, each to hold panels of its own."""
+    parts = stacked_parts(figure, heights)
+    for letter, part in zip("abc", parts, strict=False):
+        part.text(0.005, 0.99, f"({letter})", va="top", fontweight="bold")
+    return parts
+
+
+def stacked_parts(figure: Figure, heights: Sequence[float]) -> list[SubFigure]:
+    return list(figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)[:, 0])
+
+
+def draw_log(axes: Axes, x: np.ndarray, y: np.ndarray, dos: DensityOfStates, color: Any, **line: Any) -> None:
+    """A line with a band of two standard errors through the resolved levels, and crosses on the others."""
+    trusted = dos.seen & dos.resolved
+    solid = np.where(trusted, y, np.nan)
+    padded = np.pad(trusted, 1)
+    alone = trusted & ~padded[:-2] & ~padded[2:]  # between empty levels, no line would show
+    axes.plot(x, solid, color=color, **line)
+    if alone.any():
+        axes.plot(x[alone], y[alone], ".", color=color, markersize=2.5, alpha=line.get("alpha"))
+    band = 2 * np.where(trusted, dos.error, np.nan)
+    axes.fill_between(
+        x, solid - band, solid + band, color=color, alpha=0.3 * line.get("alpha", 1), linewidth=0
+    )
+    _mark_unresolved(axes, x, y, dos, color, line.get("alpha"))
+
+
+def _mark_unresolved(
+    axes: Axes, x: np.ndarray, y: np.ndarray, dos: DensityOfStates, color: Any, alpha: Any
+) -> None:
+    if (doubtful := dos.seen & ~dos.resolved).any():
+        axes.plot(x[doubtful], y[doubtful], color=color, alpha=alpha, gid="unresolved", **_UNRESOLVED)
+
+
+def draw_pair(linear: Axes, log: Axes, dos: DensityOfStates, color: Any, **line: Any) -> None:
+    """The paper's linear density, and the logarithm that shows its tails."""
+    patterns = dos.energy[-1]
+    x, density = dos.energy / patterns, patterns * np.exp(dos.ln_p)
+    linear.plot(x, np.where(dos.seen & ~dos.resolved, np.nan, density), color=color, **line)
+    _mark_unresolved(linear, x, density, dos, color, line.get("alpha"))
+    draw_log(log, x, dos.ln_p, dos, color, **line)
+
+
+def draw_draws(linear: Axes, log: Axes, curves: pd.DataFrame, color: Any, label: str | None = None) -> None:
+    """The first draw in full, and the others faintly behind it."""
+    first, *others = curves["result"]
+    draw_pair(linear, log, first.dos, color, label=label, zorder=3)
+    for curve in others:
+        draw_pair(linear, log, curve.dos, color, linewidth=0.5, alpha=0.3)
+
+
+def finish_pair(linear: Axes, log: Axes) -> None:
+    """Call once all curves are drawn, since it fixes the limits."""
+    for axes in (linear, log):
+        axes.set_xlim(-0.02, 1.02)
+        axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+    linear.set_ylim(bottom=0)
+
+
+def draw_row(linear: Axes, log: Axes, curves: pd.DataFrame, colors: Sequence[Any] = ()) -> None:
+    """Two panels side by side, with the legend to their right."""
+    groups = list(grouped(curves, varying(curves)))
+    for (label, group), color in zip(groups, colors or ordered_colors(len(groups)), strict=False):
+        draw_draws(linear, log, group, color, label)
+    finish_pair(linear, log)
+    linear.set(xlabel=ENERGY, ylabel=DENSITY)
+    log.set(xlabel=ENERGY, ylabel=LOG_DENSITY)
+    if handles := log.get_legend_handles_labels()[0] + unresolved_key(curves):
+        columns = 1 + (len(handles) - 1) // 10
+        log.legend(
+            handles=handles, loc="center left", bbox_to_anchor=(1, 0.5), ncols=columns, labelspacing=0.3
+        )
+
+
+def draw_tails(axes: Axes, curves: pd.DataFrame) -> None:
+    """The logarithm alone, of each parameter's first draw."""
+    groups = list(grouped(curves, varying(curves)))
+    for (label, group), color in zip(groups, ordered_colors(len(groups)), strict=True):
+        dos = group["result"].iloc[0].dos
+        draw_log(axes, dos.energy / dos.energy[-1], dos.ln_p, dos, color, label=label)
+    axes.set(xlabel=ENERGY, ylabel=LOG_DENSITY)
+    if handles := axes.get_legend_handles_labels()[0] + unresolved_key(curves):
+        axes.legend(handles=handles, loc="lower center", labelspacing=0.25)
+
+
+def unresolved_key(curves: pd.DataFrame) -> list[Line2D]:
+    """A legend's entry for the crosses, if there are any."""
+    return (
+        [Line2D([], [], color=BLACK, label="unresolved", **_UNRESOLVED)]
+        if curves["levels_unresolved"].any()
+        else []
+    )
+
+
+def color_legend(figure: Figure | SubFigure, colors: dict[str, Any], curves: pd.DataFrame) -> None:
+    handles = [Line2D([], [], color=color, label=label) for label, color in colors.items()] + unresolved_key(
+        curves
+    )
+    figure.legend(handles=handles, loc="outside upper center", ncols=min(len(handles), 8), columnspacing=1.0)
+
+
+def over_draws(curves: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
+    """For each x, the mean of y over the draws and its standard error (0 for a single draw)."""
+    return curves.groupby(x)[y].agg(["mean", "sem"]).fillna(0).reset_index().astype(float)
+
+
+def peak_errors(curves: pd.DataFrame) -> np.ndarray:
+    """Down and up to the levels that are as populated as the peak within the errors, as fractions of P."""
+    spans = [curves["peak"] - curves["peak_low"], curves["peak_high"] - curves["peak"]]
+    return np.array(spans, dtype=float) / curves["patterns"].to_numpy()

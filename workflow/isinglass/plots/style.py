@@ -1,0 +1,105 @@
+"""The one look of all figures, and how they are written to disk."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from isinglass.store.files import PathLike, atomic_write
+
+# Widths of one and of two journal columns, in inches.
+COLUMN, PAGE = 3.4, 7.0
+
+# Okabe & Ito's palette, which readers with any common colour blindness can tell apart.
+BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK = COLORS = (
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#000000",
+)
+GREY = "#777777"
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+DIVERGING = "RdBu_r"
+
+_STYLE: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "legend.fontsize": 7,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "axes.linewidth": 0.6,
+    "axes.prop_cycle": cycler(color=COLORS),
+    "xtick.direction": "in",
+    "ytick.direction": "in",
+    "xtick.top": True,
+    "ytick.right": True,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 3.5,
+    "errorbar.capsize": 1.5,
+    "legend.frameon": False,
+    "image.interpolation": "none",
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "svg.hashsalt": "isinglass",  # element ids are otherwise random
+}
+# Without a date, the same data gives the same bytes.
+_METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A figure and a tidy table of the numbers in it."""
+
+    figure: Figure
+    table: pd.DataFrame
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Figures drawn and saved in here owe nothing to the user's matplotlibrc, which applies again afterwards."""
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(_STYLE)
+        yield
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """An empty figure, sized in inches."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def ordered_colors(count: int) -> list[Any]:
+    """Colours for the values of a swept parameter, from dark to light."""
+    return list(mpl.colormaps["viridis"](np.linspace(0.0, 0.88, count)))
+
+
+def letter_panels(panels: Iterable[Axes]) -> None:
+    """Put (a), (b), ... above the panels' left corners."""
+    for letter, axes in zip("abcdefghijklmnopqrstuvwxyz", panels, strict=False):
+        axes.set_title(f"({letter})", loc="left", fontweight="bold")
+
+
+def literal(text: str) -> str:
+    """A user's text as a label: never mathematics, and never hidden from a legend by a leading underscore."""
+    return text.replace("$", r"\$").replace("_", "\u200b_", 1 if text.startswith("_") else 0)
+
+
+def save_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
+    """Write the figure in the format of each path's suffix."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")  # one layout serves all formats
+    for path in paths:
+        suffix = Path(path).suffix[1:]
+        with atomic_write(path) as stream:
+            figure.savefig(stream, format=suffix, metadata=_METADATA[suffix])

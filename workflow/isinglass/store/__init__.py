@@ -1,0 +1,1 @@
+"""Results on disk: HDF5, the kinds of result, their identity, and atomic files."""

@@ -1,0 +1,73 @@
+"""The memory and time of densities of states. The coefficients were fitted to measured runs."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from isinglass.dos.limits import Shape
+from isinglass.dos.sweeps.specs import CurveSpec, Images, UserFile
+from isinglass.papers.dos.catalogue import with_exact_twins
+from isinglass.study.dos.settings import DosSettings
+from isinglass.study.tasks import Needs
+
+
+def curves(specs: Sequence[CurveSpec], settings: DosSettings) -> Needs:
+    """Allows a processor three times slower than measured, and no gain from threads."""
+    seconds = [_most_seconds(spec, settings) for spec in specs]
+    file = _shape_of_file(specs[0]) if isinstance(specs[0], UserFile) else Shape(0, 0)
+    working_mb = max(_working_mb(spec, settings) for spec in specs)
+    return Needs(
+        mem_mb=400 + stored_mb(specs) + 32e-6 * file.patterns * file.features + working_mb,
+        minutes=5 + 3 * sum(seconds) / 60,
+        # Many short curves are better spread over jobs; only long ones share out their walkers.
+        threads=min(settings.threads, settings.walkers) if max(seconds) > 100 else 1,
+    )
+
+
+def engine_check(sweep: list[CurveSpec], settings: DosSettings) -> Needs:
+    """Each curve runs twice and is enumerated, and the Ising model counts as one more."""
+    unlimited = sweep[0].model_copy(update={"max_moves": None})
+    return curves([*sweep, *with_exact_twins(sweep), unlimited], settings)._replace(threads=1)
+
+
+def stored_mb(specs: Sequence[CurveSpec]) -> float:
+    return sum(8e-6 * shape.patterns * shape.features for shape in map(_shape, specs))
+
+
+def _shape(spec: CurveSpec) -> Shape:
+    if not isinstance(spec, UserFile):
+        return spec.shape
+    file = _shape_of_file(spec)
+    return spec.shape._replace(patterns=spec.patterns or file.patterns, features=file.features)
+
+
+def _shape_of_file(spec: UserFile) -> Shape:
+    return _read_shape(spec.file, **spec.reading)
+
+
+@cache
+def _read_shape(file: Path, **options: object) -> Shape:
+    """Only the reader knows how many values a file holds. If it refuses, the job will say why."""
+    from isinglass.data.user import load_dataset  # pandas would slow down every other plan
+
+    try:
+        return Shape(*load_dataset(file, **options)[0].shape)  # type: ignore[arg-type]
+    except (OSError, ValueError):
+        return Shape(1, 1)
+
+
+def _most_seconds(spec: CurveSpec, settings: DosSettings) -> float:
+    """If the curve runs to its last move."""
+    shape = _shape(spec)
+    moves = (
+        2 ** min(shape.weight_count, 40) if spec.schedule == "exact" else spec.max_moves or settings.max_moves
+    )
+    nanoseconds_per_move = 10 + 0.04 * shape.patterns * (2 + shape.classes if shape.hidden else 1)
+    return 1e-9 * moves * nanoseconds_per_move
+
+
+def _working_mb(spec: CurveSpec, settings: DosSettings) -> float:
+    patterns, features, hidden, classes = _shape(spec)
+    cloned = 7000 * classes if isinstance(spec, Images) and spec.clone != "real" else 0
+    walkers = settings.walkers * (16 * patterns * (hidden + 8) + 4 * max(1, hidden) * features)
+    return 1e-6 * (32 * (patterns + cloned) * features + walkers)

@@ -1,0 +1,58 @@
+"""The `gauge:` part of the config."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from isinglass.gauge.recipe import Recipe
+from isinglass.papers.gauge.catalogue import PAPER_ARCHITECTURES
+from isinglass.schema import Count, Distinct, Entries, Section
+
+MAX_BLOCKS = 20_000
+
+Trials = Annotated[Count, Field(le=100_000)]
+GaugeCount = Annotated[Count, Field(le=8)]
+
+
+class NetworkSettings(Recipe):
+    trials: Trials | None = None
+
+    def recipe(self) -> dict[str, object]:
+        """Without `trials`, so that asking for more of them retrains nothing."""
+        return self.model_dump(mode="json", exclude={"trials"})
+
+    def blocks(self, trials: int) -> int:
+        return -(-trials // self.block_size)
+
+
+class LimitsSettings(Section):
+    """The sweeps of the figure gauge_limits."""
+
+    trials: Trials = 100
+    control_trials: Annotated[Count, Field(le=1000)] = 10
+    beta_cuts: Annotated[Count, Field(le=200)] = 6
+    gauges: Annotated[Distinct[GaugeCount], Field(min_length=1), AfterValidator(sorted)] = [1, 2, 3, 4]
+
+
+class GaugeSettings(Section):
+    trials: Trials
+    gauges: Annotated[GaugeCount, Field(ge=2)] = 2
+    networks: Entries[NetworkSettings]
+    limits: LimitsSettings = LimitsSettings()
+
+    def trials_of(self, network: str) -> int:
+        return self.networks[network].trials or self.trials
+
+
+def check_networks(gauge: GaugeSettings) -> None:
+    """Checks that span keys. Their messages carry the whole key."""
+    for name, network in gauge.networks.items():
+        key = f"gauge.networks.{name}"
+        if network.architecture != PAPER_ARCHITECTURES.get(name, network.architecture):
+            raise ValueError(
+                f"{key}.architecture: the paper's figures need {name} to be {PAPER_ARCHITECTURES[name]}; "
+                "give another architecture another name"
+            )
+        most_trials = max(gauge.trials_of(name), gauge.limits.trials * (name in PAPER_ARCHITECTURES))
+        if (blocks := network.blocks(most_trials)) > MAX_BLOCKS:
+            raise ValueError(f"{key}.block_size: that takes {blocks} jobs; the limit is {MAX_BLOCKS}")

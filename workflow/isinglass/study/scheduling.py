@@ -1,0 +1,88 @@
+"""Makes Snakemake run exactly the tasks that are not current, whatever the timestamps and its own records say.
+
+Snakemake has no public way to be told that a file is stale. This module alone reaches for the sets that
+--forcerun fills, and pyproject.toml bounds Snakemake to the versions on which that is tested.
+"""
+
+import math
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from snakemake.io import ancient
+from snakemake.logging import logger
+
+from isinglass.store.code import library_code
+from isinglass.study.tasks import ConfigError, Task, mapped
+
+
+def refuse(*problems: str) -> NoReturn:
+    """Stop before any job, without a traceback. Each problem begins with its key."""
+    sys.exit("\n  ".join(["Error in the config:", *problems]))
+
+
+class Scheduler:
+    def __init__(self, workflow: Any) -> None:
+        self._workflow = workflow
+        self._requested: dict[Task, bool] = {}
+        self._marked: set[Task] = set()
+
+    def inputs_of(self, task: Task) -> list[Any]:
+        if task.is_current and not self._is_requested(task):
+            # Nothing upstream may set it off, yet what is there stays in the graph, for --report and --dag.
+            return [ancient(str(each.path)) for each in task.upstream if each.is_current]
+        if not task.is_current and task not in self._marked and any(map(Path.exists, task.files.all)):
+            self._is_requested(task)  # before our own marks could pass for the user's
+            self._marked.add(task)
+            self._workflow.dag.forcefiles.update(map(str, task.files.all))
+            logger.info(f"{task.path} is stale: {task.why_stale()}")
+        return [*(str(each.path) for each in task.upstream), *map(ancient, map(str, task.sources.values()))]
+
+    def _is_requested(self, task: Task) -> bool:
+        """Whether the user forces this task, or one that it depends on, to run."""
+        if task not in self._requested:
+            dag = self._workflow.dag
+            self._requested[task] = (
+                any(rule.name == task.rule for rule in dag.forcerules)
+                or not dag.forcefiles.isdisjoint(map(str, task.files.all))
+                or any(map(self._is_requested, task.upstream))
+            )
+        return self._requested[task]
+
+
+class Jobs:
+    """A rule's inputs, resources and orders. `task_of` takes the rule's wildcards, in the order of its path."""
+
+    def __init__(self, scheduler: Scheduler, task_of: Callable[..., Task]) -> None:
+        self._scheduler, self._task_of = scheduler, task_of
+
+    def _task(self, wildcards: Any) -> Task:
+        try:
+            return self._task_of(*wildcards)
+        except ConfigError as error:
+            refuse(str(error))
+
+    def inputs(self, wildcards: Any) -> list[Any]:
+        return self._scheduler.inputs_of(self._task(wildcards))
+
+    def threads(self, wildcards: Any) -> int:
+        return self._task(wildcards).needs().threads
+
+    def mem_mb(self, wildcards: Any, attempt: int) -> int:
+        return math.ceil(self._task(wildcards).needs().mem_mb * attempt)
+
+    def runtime(self, wildcards: Any, attempt: int) -> int:
+        return math.ceil(self._task(wildcards).needs().minutes * attempt)
+
+    def order(self, wildcards: Any) -> dict[str, Any]:
+        """What study.job.Job is told, in plain values."""
+        task = self._task(wildcards)
+        return {
+            "identity": task.identity.parts,
+            "products": list(map(str, task.files.products)),
+            "inputs": mapped(lambda each: (str(each.path), each.identity.digest), task.inputs),
+            "sources": {name: str(path) for name, path in task.sources.items()},
+            "code": {name: str(path) for name, path in library_code(*task.code).items()},
+            "hints": task.hints,
+        }
