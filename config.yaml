@@ -5,14 +5,16 @@ seed: 1 # every random stream derives from this
 results_dir: results
 figures_dir: figures
 
-# Swendsen-Wang samples of the periodic square-lattice ferromagnet (Morishita & Todo, Sec. III.1).
+# Swendsen-Wang samples of the periodic ferromagnet (Morishita & Todo, Sec. III.1).
 ising:
+  lattice: square # or triangular, honeycomb or cubic; see docs/lattices.md
   size: 64 # L, from 2 to 1024
   betas: [0.05, 0.10, 0.15, 0.20, 0.25, 0.30, 0.35, 0.40, 0.45] # the classes to be told apart
   thermalization: 65536 # sweeps discarded at the start of each chain
   interval: 1024 # sweeps between samples
   train_samples: 2000 # for each temperature
   test_samples: 400 # for each temperature, from an independent chain
+  snapshots: null # your own samples in place of ours, as {file: mine.npz, spins: X, temperature: T}
 
 gauge:
   trials: 1000 # trainings of each experiment, each with its own gauge and initial weights

@@ -6,14 +6,14 @@ import pytest
 
 import isinglass as ig
 from isinglass.ising.exact import energy_distribution
-from isinglass.ising.lattice import energy
+from isinglass.ising.lattice import Lattice
 
 PAPER_BETAS = [0.05 * step for step in range(1, 10)]
 
 
 def enumerated_distribution(size, beta):
     states = np.array(list(itertools.product([-1, 1], repeat=size**2)), np.int8).reshape(-1, size, size)
-    energies, counts = np.unique(energy(states), return_counts=True)
+    energies, counts = np.unique(Lattice("square", size).energy(states), return_counts=True)
     weights = counts * np.exp(-beta * (energies - energies.min()))
     return pd.Series(weights / weights.sum(), energies)
 

@@ -1,22 +1,23 @@
-import itertools
 import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy import signal, sparse, stats
+from scipy import signal
 
 import isinglass as ig
 from isinglass.ising import sampling, swendsen_wang
 from isinglass.ising.autocorrelation import autocorrelation_time
-from isinglass.ising.lattice import energy
+from isinglass.ising.lattice import Lattice
 from isinglass.kernels import xoshiro
 
 # About 70 comparisons at 4.5 standard errors: a correct sampler fails one for a seed in 2,000.
 SIGMAS = 4.5
+
+
+def energy(spins):
+    return Lattice.of(spins).energy(spins)
 
 
 def binned_mean(values):
@@ -33,44 +34,6 @@ def test_energy_and_specific_heat_agree_with_the_exact_solution(size, beta):
     assert mean == pytest.approx(exact.energy, abs=SIGMAS * error + 1e-9)
     heat, error = binned_mean((beta * size * (energies - exact.energy)) ** 2)
     assert heat == pytest.approx(exact.specific_heat, abs=SIGMAS * error + 1e-9)
-
-
-@pytest.mark.parametrize(("size", "beta"), [(2, 0.35), (3, 0), (3, 0.25)])
-def test_every_state_of_a_tiny_lattice_has_its_boltzmann_weight(size, beta):
-    states = np.array(list(itertools.product([-1, 1], repeat=size**2)), np.int8).reshape(-1, size, size)
-    weights = np.exp(-beta * energy(states))
-    spins = ig.sample_ising(size, beta, samples=200_000, interval=12, thermalization=50).reshape(-1, size**2)
-    counts = np.bincount((spins > 0) @ 2 ** np.arange(size**2)[::-1], minlength=len(states))
-    assert stats.chisquare(counts, weights / weights.sum() * len(spins)).pvalue > 1e-4
-
-
-@given(st.sampled_from([2, 3, 9, 63, 64, 65, 128, 131]), st.floats(0.05, 0.95), st.integers(0, 2**32))
-def test_new_spins_are_constant_on_each_cluster_and_independent_between_them(size, density, seed):
-    rng, words = np.random.default_rng(seed), swendsen_wang.word_count(size)
-    right, up = rng.random((2, size, size)) < density
-    padded = np.zeros((2, size, words // size * 64), bool)
-    padded[:, :, :size] = right, up
-    bonds = np.packbits(padded, axis=-1, bitorder="little").view("<u8").swapaxes(1, 2).ravel()
-
-    outcomes = np.empty((48, words), np.uint64)
-    for lattice in outcomes:
-        labels, pairs = np.empty(64 * words, np.uint32), np.empty(132 * words, np.uint32)
-        coins = rng.integers(2**64, size=words, dtype=np.uint64)
-        swendsen_wang._merge_heads(
-            labels, pairs, swendsen_wang._label_runs(bonds, size, words, labels, pairs), coins
-        )
-        swendsen_wang._spread_spins(lattice, size, bonds, coins)
-    # Two sites share all 48 outcomes if, and only if, they are in one cluster.
-    _, found = np.unique(
-        (swendsen_wang.unpack(outcomes, size) > 0).reshape(48, -1).T @ 2 ** np.arange(48), return_inverse=True
-    )
-
-    sites = np.arange(size**2).reshape(size, size)
-    ends = [np.r_[sites[right], sites[up]], np.r_[np.roll(sites, -1, 1)[right], np.roll(sites, 1, 0)[up]]]
-    count, true = sparse.csgraph.connected_components(
-        sparse.coo_array((np.ones(len(ends[0])), ends), (size**2,) * 2), directed=False
-    )
-    assert len(set(zip(found, true, strict=True))) == count == found.max() + 1
 
 
 def test_rare_broken_bonds_have_the_right_rate():

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
@@ -48,6 +49,14 @@ def _distinct(values: list[Item]) -> list[Item]:
     return values
 
 
+def _existing(path: Path) -> Path:
+    if not (path := path.expanduser()).is_file():
+        raise ValueError(f"there is no file {path} (relative paths start from {Path.cwd()})")
+    return path
+
+
+ExistingFile = Annotated[Path, AfterValidator(_existing)]
+Text = Annotated[str, BeforeValidator(str)]  # YAML reads a column named 7 as a number
 Integer = Annotated[int, BeforeValidator(_whole)]
 Count = Annotated[Integer, Field(ge=1)]
 Real = Annotated[float, BeforeValidator(_not_boolean), Field(allow_inf_nan=False)]

@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from isinglass.ising.lattice import Lattice, LatticeName
 from isinglass.schema import Count, Distinct, Integer, Real, Section
 
 MAX_SPINS = 2**33
@@ -18,21 +19,26 @@ Betas = Annotated[Distinct[Beta], Field(min_length=1, max_length=200), AfterVali
 class Chain(Section):
     """How one Markov chain is run."""
 
+    lattice: LatticeName = "square"
     size: Size
     thermalization: Annotated[Integer, Field(ge=0)]
     interval: Count
+
+    @property
+    def geometry(self) -> Lattice:
+        return Lattice(self.lattice, self.size)
 
     def sweeps(self, samples: int) -> int:
         return self.thermalization + samples * self.interval
 
     def check_length(self, samples: int, key: str) -> None:
-        if samples * self.size**2 > MAX_SPINS:
+        if samples * self.geometry.sites > MAX_SPINS:
             raise ValueError(
-                f"{key} × size² is {samples * self.size**2:.2g} spins; the limit is {MAX_SPINS:.2g}"
+                f"{key} × sites is {samples * self.geometry.sites:.2g} spins; the limit is {MAX_SPINS:.2g}"
             )
-        if (updates := self.sweeps(samples) * self.size**2) > MAX_SITE_UPDATES:
+        if (updates := self.sweeps(samples) * self.geometry.sites) > MAX_SITE_UPDATES:
             raise ValueError(
-                f"(thermalization + {key} × interval) × size² is {updates:.2g} site updates; "
+                f"(thermalization + {key} × interval) × sites is {updates:.2g} site updates; "
                 f"the limit is {MAX_SITE_UPDATES:.0e}"
             )
 

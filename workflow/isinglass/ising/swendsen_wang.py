@@ -1,31 +1,37 @@
-"""Swendsen-Wang sweeps on the periodic square lattice, 64 spins to a machine word.
-
-The lattice is cut into vertical strips up to 64 sites wide, and each row of a strip is one word. Within
-a word, sites joined by horizontal bonds form *runs*, named by the position of their last site.
+"""Swendsen-Wang sweeps on a packed lattice (see packed.py for words, strips, links and runs).
 
 Most of the clustering needs no search. A run with a bond to the row above simply inherits that run's
 label and, later, its new spin; a run without one is a *head* and draws a spin of its own. Only the few
-remaining bonds (a run's second way up, and those across a strip's edge or the periodic boundary) can
-join two heads, and only they go through union-find. Spins then flow down from the heads, 64 at a time.
-
-Indices are unsigned because Numba checks every signed one for a negative value.
+remaining bonds (a run's second way up, those across a strip's edge or the periodic boundary, and those in a
+third direction) can join two heads, and only they go through union-find. Spins then flow down from the
+heads, 64 at a time.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from isinglass.ising import further_bonds
+from isinglass.ising.packed import (
+    ALL,
+    ONE,
+    WIDTH,
+    ZERO,
+    Labels,
+    after,
+    last_column,
+    list_bonds,
+    run_at,
+    strip_beside,
+    u64,
+    whole_runs,
+)
 from isinglass.kernels.jit import kernel, trailing_zeros
 from isinglass.kernels.xoshiro import STREAMS, Words, fill, next_word
 
-Labels = NDArray[np.uint32]
-u64 = np.uint64
-ZERO, ONE, WIDTH, ALL = u64(0), u64(1), u64(64), u64(2**64 - 1)
+# How a kernel is told its lattice.
+CODES = {"square": 0, "honeycomb": 1, "triangular": 2, "cubic": 3}
+_SQUARE, _HONEYCOMB, _TRIANGULAR, _CUBIC = CODES.values()
 # After this many binary digits about one word in thirty still has an undecided bond.
 _SHARED_DIGITS = 10
-
-
-def word_count(size: int) -> int:
-    return size * -(-size // 64)
 
 
 def break_threshold(beta: float) -> np.uint64:
@@ -33,28 +39,14 @@ def break_threshold(beta: float) -> np.uint64:
     return u64(min(int(np.exp(-2.0 * beta) * 2.0**64), int(ALL)))
 
 
-def unpack(lattices: Words, size: int) -> NDArray[np.int8]:
-    """Packed lattices (sample, word) as ±1 spins (sample, row, column)."""
-    rows = np.ascontiguousarray(lattices.reshape(len(lattices), -1, size).swapaxes(1, 2), dtype="<u8")
-    spins = np.unpackbits(rows.view(np.uint8), axis=-1, count=size, bitorder="little").view(np.int8)
-    spins *= 2
-    spins -= 1
-    return spins
-
-
-@kernel(inline="always")
-def _last_column(size: int, strip: int) -> np.uint64:
-    return u64(min(size - 64 * strip, 64) - 1)
-
-
 @kernel
 def _find_equal_neighbours(lattice: Words, size: int, bonds: Words) -> None:
     """Mark equal pairs: each site with its right neighbour, then with its upper one."""
     words, strips = u64(lattice.size), lattice.size // size
     for strip in range(strips):
-        last = _last_column(size, strip)
+        last = last_column(size, strip)
         inside = ALL >> (u64(63) - last)
-        top, right = u64(strip * size), u64((strip + 1) % strips * size)
+        top, right = u64(strip * size), u64(strip_beside(size, strip) * size)
         for row in range(u64(size)):
             spins = lattice[top + row] & inside
             bonds[top + row] = ~(spins ^ ((spins >> ONE) | (lattice[right + row] << last))) & inside
@@ -87,29 +79,6 @@ def _break_bonds(bonds: Words, threshold: np.uint64, state: Words, tied: Words, 
             place += 1
 
 
-@kernel(inline="always")
-def _after(marks: np.uint64, links: np.uint64) -> np.uint64:
-    """The sites that follow a marked site in their run: the carries of one addition."""
-    carried = marks & links
-    return (links + carried) ^ links ^ carried
-
-
-@kernel(inline="always")
-def _whole_runs(marks: np.uint64, links: np.uint64) -> np.uint64:
-    """All sites of the runs that hold a mark."""
-    marks |= _after(marks, links)
-    for step in range(6):
-        distance = ONE << u64(step)
-        marks |= (marks >> distance) & links
-        links &= links >> distance
-    return marks
-
-
-@kernel(inline="always")
-def _run(word: np.uint64, links: np.uint64, column: np.uint64) -> np.uint64:
-    return word * WIDTH + column + trailing_zeros(~links >> (column & u64(63)))
-
-
 @kernel
 def _label_runs(bonds: Words, size: int, words: int, labels: Labels, pairs: Labels) -> int:
     """Give each run its head's label, and list in `pairs` the labels that the remaining bonds join."""
@@ -117,7 +86,7 @@ def _label_runs(bonds: Words, size: int, words: int, labels: Labels, pairs: Labe
         labels[site] = site
     strips, listed = words // size, ZERO
     for strip in range(strips):
-        last = _last_column(size, strip)
+        last = last_column(size, strip)
         top, bottom, within = u64(strip * size), u64(strip * size + size - 1), (ONE << last) - ONE
         for word in range(top + ONE, bottom + ONE):
             links, links_above, up = (
@@ -125,47 +94,25 @@ def _label_runs(bonds: Words, size: int, words: int, labels: Labels, pairs: Labe
                 bonds[word - ONE] & within,
                 bonds[u64(words) + word],
             )
-            later = up & _after(up, links)
+            later = up & after(up, links)
             first = up ^ later
             while first:
                 column = trailing_zeros(first)
-                labels[_run(word, links, column)] = labels[_run(word - ONE, links_above, column)]
+                labels[run_at(word, links, column)] = labels[run_at(word - ONE, links_above, column)]
                 first &= first - ONE
-            listed = _list_bonds_up(later, up, word, links, word - ONE, links_above, pairs, listed)
+            listed = list_bonds(later, up, word, links, word - ONE, links_above, ZERO, pairs, listed)
         up = bonds[u64(words) + top]
-        listed = _list_bonds_up(
-            up, up, top, bonds[top] & within, bottom, bonds[bottom] & within, pairs, listed
+        listed = list_bonds(
+            up, up, top, bonds[top] & within, bottom, bonds[bottom] & within, ZERO, pairs, listed
         )
-        right = (strip + 1) % strips
-        within_right = (ONE << _last_column(size, right)) - ONE
+        right = strip_beside(size, strip)
+        within_right = (ONE << last_column(size, right)) - ONE
         for row in range(u64(size)):
             beside = u64(right * size) + row
             pairs[listed] = (top + row) * WIDTH + last
-            pairs[listed + ONE] = _run(beside, bonds[beside] & within_right, ZERO)
+            pairs[listed + ONE] = run_at(beside, bonds[beside] & within_right, ZERO)
             listed += u64(2) * (bonds[top + row] >> last)
     return int(listed)
-
-
-@kernel(inline="always")
-def _list_bonds_up(
-    chosen: np.uint64,
-    up: np.uint64,
-    word: np.uint64,
-    links: np.uint64,
-    above: np.uint64,
-    links_above: np.uint64,
-    pairs: Labels,
-    listed: np.uint64,
-) -> np.uint64:
-    # The fourth side of a bonded square joins nothing new.
-    chosen &= ~((up & links & links_above) << ONE)
-    while chosen:
-        column = trailing_zeros(chosen)
-        pairs[listed] = _run(word, links, column)
-        pairs[listed + ONE] = _run(above, links_above, column)
-        listed += u64(2)
-        chosen &= chosen - ONE
-    return listed
 
 
 @kernel(inline="always")
@@ -201,33 +148,54 @@ def _merge_heads(labels: Labels, pairs: Labels, listed: int, coins: Words) -> No
 @kernel
 def _spread_spins(lattice: Words, size: int, bonds: Words, coins: Words) -> None:
     for strip in range(lattice.size // size):
-        within, spins = (ONE << _last_column(size, strip)) - ONE, ZERO
+        within, spins = (ONE << last_column(size, strip)) - ONE, ZERO
         for row in range(u64(size)):
             word = u64(strip * size) + row
             links, up = bonds[word] & within, bonds[u64(lattice.size) + word] if row else ZERO
-            heads = ~(links | up | _after(up, links))
-            spins = _whole_runs((spins & up) | (coins[word] & heads), links)
+            heads = ~(links | up | after(up, links))
+            spins = whole_runs((spins & up) | (coins[word] & heads), links)
             lattice[word] = spins
 
 
 @kernel
+def _find_all_equal(lattice: Words, code: int, size: int, bonds: Words) -> None:
+    _find_equal_neighbours(lattice, size, bonds)
+    if code == _HONEYCOMB:
+        further_bonds.remove_honeycomb_gaps(bonds, lattice.size)
+    elif code == _TRIANGULAR:
+        further_bonds.find_equal_diagonals(lattice, size, bonds)
+    elif code == _CUBIC:
+        further_bonds.find_equal_planes(lattice, size, bonds)
+
+
+@kernel
+def _label_all(bonds: Words, code: int, size: int, words: int, labels: Labels, pairs: Labels) -> int:
+    listed = _label_runs(bonds, size, words, labels, pairs)
+    if code == _TRIANGULAR:
+        return further_bonds.list_diagonals(bonds, size, words, pairs, listed)
+    if code == _CUBIC:
+        return further_bonds.list_bonds_between_planes(bonds, size, words, pairs, listed)
+    return listed
+
+
+@kernel
 def run_chain(
-    lattice: Words, size: int, threshold: np.uint64, state: Words, interval: int, snapshots: Words
+    lattice: Words, code: int, size: int, threshold: np.uint64, state: Words, interval: int, snapshots: Words
 ) -> None:
     """Advance `lattice` in place, and copy it to the next row of `snapshots` after every `interval` sweeps."""
-    words = lattice.size
-    padded = -(-2 * words // STREAMS) * STREAMS
+    words, directions = lattice.size, 3 if code in (_TRIANGULAR, _CUBIC) else 2
+    padded = -(-directions * words // STREAMS) * STREAMS
     bonds, tied, random = (
         np.zeros(padded, np.uint64),
         np.empty(padded, np.uint64),
         np.empty(padded, np.uint64),
     )
-    labels, pairs = np.empty(64 * words, np.uint32), np.empty(2 * 66 * words, np.uint32)
+    labels, pairs = np.empty(64 * words, np.uint32), np.empty(2 * 66 * (directions - 1) * words, np.uint32)
     for snapshot in range(len(snapshots)):
         for _ in range(interval):
-            _find_equal_neighbours(lattice, size, bonds)
+            _find_all_equal(lattice, code, size, bonds)
             _break_bonds(bonds, threshold, state, tied, random)
-            listed = _label_runs(bonds, size, words, labels, pairs)
+            listed = _label_all(bonds, code, size, words, labels, pairs)
             fill(state, random)
             _merge_heads(labels, pairs, listed, random)
             _spread_spins(lattice, size, bonds, random)

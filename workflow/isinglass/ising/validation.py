@@ -1,4 +1,4 @@
-"""Samples against the exact solution."""
+"""What samples measure, and the same beside the exact solution."""
 
 import numpy as np
 
@@ -10,12 +10,27 @@ from isinglass.ising.results import IsingSamples
 
 def thermodynamics(samples: IsingSamples) -> dict[str, Estimate]:
     """The energy and the specific heat per site."""
-    sites = samples.size**2
+    sites = samples.geometry.sites
     energies = np.concatenate([samples.train.energy, samples.test.energy]).astype(float)
     fluctuations = (energies - energies.mean()) ** 2 * len(energies) / (len(energies) - 1)
     return {
         "energy": mean_of_chain(energies / sites),
         "specific_heat": mean_of_chain(samples.beta**2 * fluctuations / sites),
+    }
+
+
+def observed(samples: IsingSamples) -> dict[str, float | str]:
+    """A table's row for one temperature."""
+    magnetization = np.abs(np.concatenate([samples.train.magnetization, samples.test.magnetization]))
+    return {
+        "origin": samples.origin,
+        "lattice": samples.lattice,
+        "size": samples.size,
+        "beta": samples.beta,
+        "train_samples": len(samples.train.spins),
+        "test_samples": len(samples.test.spins),
+        "autocorrelation_time": samples.autocorrelation_time,
+        **as_columns(thermodynamics(samples) | {"magnetization": mean_of_chain(magnetization)}),
     }
 
 

@@ -129,6 +129,8 @@ def _write(group: h5py.Group, name: str, value: Any, description: str, axes: tup
             _write(entry, key, item, f"{description} ({key})", axes)
     else:
         entry = _write_array(group, name, np.asarray(value))
+        if axes[-2:] == ("row", "column") and entry.ndim == len(axes) + 1:  # on a cubic lattice
+            axes = (*axes[:-2], "plane", *axes[-2:])
         for dimension, label in zip(entry.dims, axes, strict=False):
             dimension.label = label
     entry.attrs["description"] = description

@@ -1,12 +1,12 @@
-"""The samples against the exact solution."""
+"""The samples, by themselves or against the exact solution."""
 
 import numpy as np
 import pandas as pd
 
 from isinglass.ising.exact import exact_thermodynamics
-from isinglass.ising.results import IsingSamples
-from isinglass.ising.validation import beside_exact
-from isinglass.plots.style import BLACK, BLUE, GREY, PAGE, VERMILION, Plot, letter_panels, new_figure
+from isinglass.ising.results import OWN_SAMPLER, IsingSamples
+from isinglass.ising.validation import beside_exact, observed
+from isinglass.plots.style import BLACK, BLUE, GREY, PAGE, VERMILION, Plot, letter_panels, literal, new_figure
 
 
 def validation(samples: list[IsingSamples]) -> Plot:
@@ -38,5 +38,27 @@ def validation(samples: list[IsingSamples]) -> Plot:
     deviations.legend(ncols=3, loc="upper center")
     memory.plot(table.beta, table.autocorrelation_time, "o-", color=BLUE)
     memory.set(ylim=(0, None), ylabel="Autocorrelation time (sweeps)", xlabel="Inverse temperature β")
+    letter_panels(panels)
+    return Plot(figure, table)
+
+
+def overview(samples: list[IsingSamples]) -> Plot:
+    table, first = pd.DataFrame(map(observed, samples)), samples[0]
+    figure = new_figure(PAGE, 4.4)
+    panels = figure.subplots(2, 2, sharex=True).ravel()
+    labels = {
+        "energy": "Energy per site $e$, for $J=1$",
+        "specific_heat": "Specific heat per site $c$",
+        "magnetization": "Magnetisation per site $|m|$",
+        "autocorrelation_time": f"Autocorrelation time ({'sweeps' if first.origin == OWN_SAMPLER else 'rows'})",
+    }
+    for axes, (name, label) in zip(panels, labels.items(), strict=True):
+        axes.errorbar(
+            table.beta, table[name], table.get(f"{name}_error"), fmt="o-", color=BLUE, linewidth=0.7
+        )
+        axes.set_ylabel(label)
+    for axes in panels[2:]:
+        axes.set(xlabel="Inverse temperature β", ylim=(0, None))
+    figure.suptitle(f"{literal(first.origin)}: {first.lattice} lattice, $L={first.size}$", fontsize="medium")
     letter_panels(panels)
     return Plot(figure, table)

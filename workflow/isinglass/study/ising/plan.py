@@ -1,32 +1,64 @@
-"""The samples at each temperature, and their check against the exact solution."""
+"""The samples at each temperature, from our sampler or a user's file, and the figure that shows them."""
 
 from isinglass.study.ising import needs
 from isinglass.study.ising.settings import IsingSettings
 from isinglass.study.layout import Drawing, Layout
-from isinglass.study.tasks import Task, once_per_name
+from isinglass.study.tasks import ConfigError, Task, once_per_name
 
 
 class IsingPlan:
     def __init__(self, settings: IsingSettings, seed: int, layout: Layout) -> None:
         self.settings, self._seed, self._layout = settings, seed, layout
-        validation = Drawing(
-            "gauge.sampler:validation",
-            table="ising/sampler_validation.csv",
-            category="Ising samples",
-            inputs=lambda: {"samples": list(map(self.samples, settings.betas))},
-            data_mb=lambda: needs.spins_mb(settings),
-        )
-        self.targets = [layout.add_figure("sampler_validation", validation)]
+        self.has_exact_solution = settings.lattice == "square" and not settings.snapshots
+        figures = {
+            name: layout.add_figure(
+                name,
+                Drawing(
+                    f"gauge.sampler:{function}",
+                    f"ising/{name}.csv",
+                    "Ising samples",
+                    inputs,
+                    data_mb=lambda: needs.spins_mb(settings),
+                ),
+            )
+            for name, function, inputs in (
+                ("sampler_validation", "validation", self._samples_with_exact_solution),
+                ("samples", "overview", self._all_samples),
+            )
+        }
+        self.targets = [figures["sampler_validation" if self.has_exact_solution else "samples"]]
 
     @once_per_name
     def samples(self, beta: str) -> Task:
+        settings, name = self.settings, f"ising/beta{beta}.h5"
+        parameters = {**settings.plain(), "beta": float(beta)}
+        del parameters["betas"]
+        if not settings.snapshots:
+            parameters = {"seed": self._seed, **parameters}
+            return self._layout.task(
+                "sample_ising", name, lambda: needs.sampling(settings), parameters=parameters
+            )
+        if float(beta) not in settings.betas:
+            raise ConfigError(
+                f"ising.snapshots: the file has no samples at β = {beta}, only at {settings.betas}"
+            )
+        sources = {settings.snapshots.file.name: settings.snapshots.file}
         return self._layout.task(
-            "sample_ising",
-            f"ising/beta{beta}.h5",
-            lambda: needs.sampling(self.settings),
-            parameters={
-                "seed": self._seed,
-                **self.settings.model_dump(exclude={"betas"}),
-                "beta": float(beta),
-            },
+            "import_snapshots",
+            name,
+            lambda: needs.importing(settings),
+            parameters=parameters,
+            sources=sources,
         )
+
+    def _all_samples(self) -> dict[str, list[Task]]:
+        return {"samples": list(map(self.samples, self.settings.betas))}
+
+    def _samples_with_exact_solution(self) -> dict[str, list[Task]]:
+        if not self.has_exact_solution:
+            key = "snapshots" if self.settings.snapshots else "lattice"
+            raise ConfigError(
+                f"ising.{key}: sampler_validation needs the exact solution, which only our own samples of the "
+                "square lattice have; the figure `samples` shows any"
+            )
+        return self._all_samples()
