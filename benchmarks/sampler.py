@@ -10,13 +10,15 @@ from isinglass.ising.lattice import Lattice
 
 BETAS = [0.05 * step for step in range(1, 10)]
 SITE_UPDATES = 4_000_000
-SIZES = {"triangular": (18, 50, 150), "honeycomb": (18, 50, 150), "cubic": (10, 22, 46)}
+SIZES = {"triangular": (12, 20, 50, 150), "honeycomb": (12, 20, 50, 150), "cubic": (6, 10, 22, 46)}
 
 
 def nanoseconds_per_site(lattice: Lattice, beta: float) -> tuple[float, float]:
     sweeps = max(30, SITE_UPDATES // lattice.sites)
     # mcising's honeycomb has two sites in each of L² cells.
-    cells, per_cell = (round(lattice.size / 2**0.5), 2) if lattice.name == "honeycomb" else (lattice.size, 1)
+    cells, per_cell = (
+        (2 * round(lattice.size / 8**0.5), 2) if lattice.name == "honeycomb" else (lattice.size, 1)
+    )
     peer = IsingSimulation(cells, 1.0, 0.0, 0.0, 0.0, 1, "swendsen_wang", lattice.name)
     peer.sweep(50, temperature=1 / beta)
     theirs = measure.cpu_seconds(partial(peer.sweep, sweeps, temperature=1 / beta)) / sweeps

@@ -15,6 +15,7 @@ from isinglass.ising.packed import (
     list_bonds,
     run_at,
     strip_beside,
+    sweep_step,
     u64,
 )
 from isinglass.kernels.jit import kernel
@@ -23,7 +24,7 @@ from isinglass.kernels.xoshiro import Words
 _EVEN_COLUMNS = u64(0x5555555555555555)
 
 
-@kernel
+@sweep_step
 def remove_honeycomb_gaps(bonds: Words, words: int) -> None:
     """A site has a bond upward where row + column is odd. A strip has an even number of rows."""
     for word in range(u64(words)):
@@ -35,7 +36,7 @@ def _below(size: int, row: np.uint64) -> np.uint64:
     return row + ONE if row + ONE < u64(size) else ZERO
 
 
-@kernel
+@sweep_step
 def find_equal_diagonals(spins: Words, size: int, bonds: Words) -> None:
     """Each site against the one below its right neighbour."""
     third = u64(2 * spins.size)
@@ -48,7 +49,7 @@ def find_equal_diagonals(spins: Words, size: int, bonds: Words) -> None:
             bonds[third + top + row] = ~(spins[top + row] ^ diagonal) & inside
 
 
-@kernel
+@sweep_step
 def list_diagonals(bonds: Words, size: int, words: int, pairs: Labels, count: int) -> int:
     listed, ups, third = u64(count), u64(words), u64(2 * words)
     for strip in range(words // size):
@@ -74,7 +75,7 @@ def _top_in_next_plane(size: int, words: int, strip: int) -> np.uint64:
     return u64((strip * size + words // size) % words)
 
 
-@kernel
+@sweep_step
 def find_equal_planes(spins: Words, size: int, bonds: Words) -> None:
     """Each site against the one behind it."""
     third = u64(2 * spins.size)
@@ -85,7 +86,7 @@ def find_equal_planes(spins: Words, size: int, bonds: Words) -> None:
             bonds[third + top + row] = ~(spins[top + row] ^ spins[behind + row]) & inside
 
 
-@kernel
+@sweep_step
 def list_bonds_between_planes(bonds: Words, size: int, words: int, pairs: Labels, count: int) -> int:
     listed, third = u64(count), u64(2 * words)
     for strip in range(words // size):

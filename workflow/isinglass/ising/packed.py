@@ -16,6 +16,8 @@ from isinglass.kernels.xoshiro import Words
 Labels = NDArray[np.uint32]
 u64 = np.uint64
 ZERO, ONE, WIDTH, ALL = u64(0), u64(1), u64(64), u64(2**64 - 1)
+# A step of a sweep allocates nothing, and counting references to its arrays would slow small lattices down.
+sweep_step = kernel(_nrt=False)
 
 
 def word_count(lattice: Lattice) -> int:
@@ -33,16 +35,22 @@ def unpack(packed: Words, lattice: Lattice) -> Spins:
 
 
 @kernel(inline="always")
+def _within_plane(size: int, strip: int) -> int:
+    """Strips are numbered on through the planes. Only a wide cubic lattice has to pay for a division."""
+    per_plane = (size + 63) >> 6
+    return 0 if per_plane == 1 else strip if strip < per_plane else strip % per_plane
+
+
+@kernel(inline="always")
 def last_column(size: int, strip: int) -> np.uint64:
-    """Strips are numbered on through the planes."""
-    return u64(min(size - 64 * (strip % ((size + 63) // 64)), 64) - 1)
+    return u64(min(size - 64 * _within_plane(size, strip), 64) - 1)
 
 
 @kernel(inline="always")
 def strip_beside(size: int, strip: int) -> int:
     """The strip to the right, in the same plane."""
-    per_plane = (size + 63) // 64
-    return strip + 1 if (strip + 1) % per_plane else strip + 1 - per_plane
+    position = _within_plane(size, strip)
+    return strip + 1 if 64 * (position + 1) < size else strip - position
 
 
 @kernel(inline="always")
@@ -81,8 +89,8 @@ def list_bonds(
     listed: np.uint64,
 ) -> np.uint64:
     """Append the runs that the `chosen` of the `bonded` sites join, to those `shift` columns on in `other`."""
-    # The fourth side of a bonded square joins nothing new.
-    chosen &= ~((bonded & links & (other_links >> shift)) << ONE)
+    # A second bond between the same two runs joins nothing new.
+    chosen &= ~after(bonded, links & (other_links >> shift))
     while chosen:
         column = trailing_zeros(chosen)
         pairs[listed] = run_at(word, links, column)

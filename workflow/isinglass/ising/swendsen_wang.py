@@ -21,6 +21,7 @@ from isinglass.ising.packed import (
     list_bonds,
     run_at,
     strip_beside,
+    sweep_step,
     u64,
     whole_runs,
 )
@@ -39,7 +40,7 @@ def break_threshold(beta: float) -> np.uint64:
     return u64(min(int(np.exp(-2.0 * beta) * 2.0**64), int(ALL)))
 
 
-@kernel
+@sweep_step
 def _find_equal_neighbours(lattice: Words, size: int, bonds: Words) -> None:
     """Mark equal pairs: each site with its right neighbour, then with its upper one."""
     words, strips = u64(lattice.size), lattice.size // size
@@ -62,7 +63,7 @@ def _compare_digit(bonds: Words, tied: Words, word: int, random: np.uint64, digi
     tied[word] &= ~(random ^ digit)
 
 
-@kernel
+@sweep_step
 def _break_bonds(bonds: Words, threshold: np.uint64, state: Words, tied: Words, random: Words) -> None:
     for word in range(u64(bonds.size)):
         tied[word] = bonds[word]
@@ -79,7 +80,7 @@ def _break_bonds(bonds: Words, threshold: np.uint64, state: Words, tied: Words, 
             place += 1
 
 
-@kernel
+@sweep_step
 def _label_runs(bonds: Words, size: int, words: int, labels: Labels, pairs: Labels) -> int:
     """Give each run its head's label, and list in `pairs` the labels that the remaining bonds join."""
     for site in range(u64(labels.size)):
@@ -128,7 +129,7 @@ def _root(labels: Labels, run: np.uint32) -> np.uint32:
     return root
 
 
-@kernel
+@sweep_step
 def _merge_heads(labels: Labels, pairs: Labels, listed: int, coins: Words) -> None:
     """Join the listed pairs' clusters, and give every head the coin of its cluster's root."""
     merged = ZERO
@@ -145,7 +146,7 @@ def _merge_heads(labels: Labels, pairs: Labels, listed: int, coins: Words) -> No
         coins[head // WIDTH] ^= differs << (head % WIDTH)
 
 
-@kernel
+@sweep_step
 def _spread_spins(lattice: Words, size: int, bonds: Words, coins: Words) -> None:
     for strip in range(lattice.size // size):
         within, spins = (ONE << last_column(size, strip)) - ONE, ZERO
@@ -157,7 +158,7 @@ def _spread_spins(lattice: Words, size: int, bonds: Words, coins: Words) -> None
             lattice[word] = spins
 
 
-@kernel
+@sweep_step
 def _find_all_equal(lattice: Words, code: int, size: int, bonds: Words) -> None:
     _find_equal_neighbours(lattice, size, bonds)
     if code == _HONEYCOMB:
@@ -168,7 +169,7 @@ def _find_all_equal(lattice: Words, code: int, size: int, bonds: Words) -> None:
         further_bonds.find_equal_planes(lattice, size, bonds)
 
 
-@kernel
+@sweep_step
 def _label_all(bonds: Words, code: int, size: int, words: int, labels: Labels, pairs: Labels) -> int:
     listed = _label_runs(bonds, size, words, labels, pairs)
     if code == _TRIANGULAR:

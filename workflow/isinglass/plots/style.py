@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.transforms import Bbox
 
 from isinglass.store.files import PathLike, atomic_write
 
@@ -53,6 +54,7 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "svg.hashsalt": "isinglass",  # element ids are otherwise random
 }
+_LAYOUT_DIGITS = 5
 # Without a date, the same data gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
@@ -99,6 +101,11 @@ def save_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
     """Write the figure in the format of each path's suffix."""
     figure.draw_without_rendering()
     figure.set_layout_engine("none")  # one layout serves all formats
+    # The layout solver's last bits depend on addresses in memory, and would reach the files' bytes.
+    for part in figure.findobj(SubFigure):
+        part.bbox_relative.set_points(part.bbox_relative.get_points().round(_LAYOUT_DIGITS))
+    for axes in figure.axes:
+        axes.set_position(Bbox(axes.get_position(original=True).get_points().round(_LAYOUT_DIGITS)))
     for path in paths:
         suffix = Path(path).suffix[1:]
         with atomic_write(path) as stream:
