@@ -1,8 +1,8 @@
-"""NPZ and HDF5 files: one array of labels, and either one array of patterns or one array per feature."""
+"""Files of named arrays: one holds the labels, and either one holds the patterns or each a feature."""
 
 import zipfile
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,88 +10,91 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.data.columns import Selection, check_size
+from isinglass.data.columns import Column, Selection, Sheet, check_size
 
 
-def read_npz(path: Path, selection: Selection) -> tuple[NDArray[np.float64], NDArray]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            # No value takes more than eight bytes, so this refuses a huge file before it is unpacked.
-            check_size(sum(member.file_size for member in archive.infolist()) // 8)
-        with np.load(path, allow_pickle=False) as arrays:
-            return _select(arrays, selection)
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise ValueError(f"it is damaged or not an NPZ file ({error})") from None
-
-
-def read_hdf5(path: Path, selection: Selection) -> tuple[NDArray[np.float64], NDArray]:
-    arrays = {}
-
-    def collect(name: str, entry: Any) -> None:
-        if isinstance(entry, h5py.Dataset) and entry.ndim:
-            arrays[name] = entry
-
+@contextmanager
+def open_arrays(path: Path, kind: str) -> Iterator[Mapping[str, Any]]:
+    """The arrays by their names, such as `train/x`. Those of NPZ and HDF5 are read only when used."""
     with path.open("rb") as stream:  # a file object, so that HDF5 takes no lock
-        try:
+        if kind == "npz":
+            # No value takes more than eight bytes, so this refuses a huge file before it is unpacked.
+            check_size(sum(member.file_size for member in zipfile.ZipFile(stream).infolist()) // 8)
+            yield np.lib.npyio.NpzFile(stream, allow_pickle=False)
+        elif kind == "hdf5":
             with h5py.File(stream, "r") as file:
-                file.visititems(collect)
-                return _select(arrays, selection)
-        except OSError as error:
-            raise ValueError(f"it is damaged or not an HDF5 file ({error})") from None
+                names: list[str] = []
+                file.visit(names.append)
+                yield {name: file[name] for name in names if getattr(file[name], "ndim", 0)}
+        elif kind == "matlab":
+            from pymatreader import read_mat  # SciPy would slow down the other formats
+
+            yield dict(_variables(read_mat(path)))
+        else:
+            from scipy.io.arff import loadarff
+
+            yield {name: records[name] for records, about in [loadarff(path)] for name in about.names()}
 
 
-def _select(arrays: Mapping[str, Any], selection: Selection) -> tuple[NDArray[np.float64], NDArray]:
-    names = list(arrays)
-    label, positions = selection.positions(names)
-    labels = _labels(names[label], _open(arrays, names[label]))
-    features = {names[position]: _open(arrays, names[position]) for position in positions}
-    check_size(sum(array.size for array in features.values()))
-    if len(features) > 1 and not selection.features and any(array.ndim != 1 for array in features.values()):
-        raise ValueError(
-            f"the patterns could be in any of {list(features)}; name their array with `features`"
-        )
-    blocks = []
-    for name, array in features.items():
-        block = _numbers(name, array, len(labels))
-        if array.ndim > 1 or not selection.is_row_number(name, block[:, 0]):
-            blocks.append(block)
-    return (blocks[0] if len(blocks) == 1 else np.hstack([np.empty((len(labels), 0)), *blocks])), labels
+def _variables(struct: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray]]:
+    for name, value in struct.items():
+        if isinstance(value, dict):
+            yield from _variables(value, f"{prefix}{name}/")
+        elif hasattr(value, "toarray"):
+            check_size(np.prod(value.shape))
+            yield prefix + name, value.toarray()
+        elif isinstance(value, list | np.ndarray) and not name.startswith("__"):
+            yield prefix + name, np.array(value, object) if isinstance(value, list) else value
 
 
-def _open(arrays: Mapping[str, Any], name: str) -> Any:
+def read_array(arrays: Mapping[str, Any], name: str) -> NDArray:
     try:
-        return arrays[name]
+        array = arrays[name]
     except ValueError as error:
         raise ValueError(
             f"the array {name!r} cannot be read ({error}); "
-            "store numbers or text, such as labels.astype(str), since Python objects can run code when read"
+            "store numbers or text, such as labels.astype(str), since pickled objects can run code when read"
         ) from None
-
-
-def _labels(name: str, array: Any) -> NDArray:
-    if array.shape[1:] not in ((), (1,)) or not array.shape or not array.size:
-        raise ValueError(
-            f"the labels {name!r} have the shape {array.shape}; expected one label for each pattern"
-        )
     check_size(array.size)
-    labels = np.asarray(array).reshape(-1)
-    if labels.dtype.kind in "SO":
-        return np.strings.decode(labels.astype(bytes), "utf-8")
-    if labels.dtype.kind not in "biufU":
-        raise ValueError(f"the labels {name!r} are neither numbers nor words, but {labels.dtype}")
-    return labels
+    values = np.asarray(array)
+    if values.dtype.kind not in "biufUSO":
+        raise ValueError(f"the array {name!r} holds {values.dtype}, which is neither real numbers nor words")
+    text = values.dtype.kind in "SO" and values.size and isinstance(values.flat[0], bytes)
+    return np.strings.decode(values.astype(bytes), "utf-8") if text else values
 
 
-def _numbers(name: str, array: Any, patterns: int) -> NDArray[np.float64]:
-    """One row for each pattern; images are flattened."""
-    if array.dtype.kind not in "biuf":
-        raise ValueError(
-            f"the array {name!r} holds {array.dtype}, not real numbers; leave it out with `ignore`"
-        )
-    if array.shape[:1] != (patterns,):
-        raise ValueError(f"there are {patterns} labels, but the array {name!r} has the shape {array.shape}")
-    values = np.asarray(array).reshape(patterns, -1)
-    if not np.isfinite(values).all():
-        row, column = np.argwhere(~np.isfinite(values))[0]
-        raise ValueError(f"row {row + 1}, column {column + 1} of the array {name!r} is {values[row, column]}")
-    return values if values.dtype.kind == "f" else values.astype(np.float64)
+def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> Sheet:
+    names = list(arrays)
+    label, positions = selection.positions(names)
+    labels = _labels(names[label], read_array(arrays, names[label]))
+    features: list[Column] = []
+    for name in (names[position] for position in positions):
+        values = read_array(arrays, name)
+        check_size(values.size + sum(column.values.size for column in features))
+        if len(positions) > 1 and not selection.features and values.size != len(labels):
+            raise ValueError(
+                f"the patterns could be in any of {[names[i] for i in positions]}; name their array with `features`"
+            )
+        if len(labels) not in values.shape[:1] + values.shape[-1:]:
+            raise ValueError(
+                f"there are {len(labels)} labels, but the array {name!r} has the shape {values.shape}"
+            )
+        values = values if len(values) == len(labels) else np.moveaxis(values, -1, 0)  # as is usual in MATLAB
+        shape = (len(labels),) if values.size == len(labels) else (len(labels), -1)
+        features.append(Column(name, f"the array {name!r}", values.reshape(shape)))
+    return Sheet(
+        np.arange(len(labels)) + 1, Column(names[label], f"the array {names[label]!r}", labels), features
+    )
+
+
+def _labels(name: str, values: NDArray) -> NDArray:
+    """One-hot labels become the numbers of their classes."""
+    if values.ndim and values.size == max(values.shape) > 0:
+        return values.reshape(-1)
+    hot = values == 1
+    for axis in (1, 0) if values.ndim == 2 and np.isin(values, (-1, 0, 1)).all() else ():
+        if np.all(hot.sum(axis) == 1):
+            return hot.argmax(axis)
+    raise ValueError(
+        f"the labels {name!r} have the shape {values.shape}; expected one label for each pattern, or one-hot rows"
+    )

@@ -1,37 +1,40 @@
-"""What all of a user's files have in common: named columns or arrays, one of which holds the labels."""
+"""What all of a user's files have in common: columns or arrays, one of which holds the labels."""
 
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 MAX_VALUES = 250_000_000
-_COUNTER_NAMES = {"", "index", "id", "row", "no", "no.", "level_0"}
-_MISSING = {"nan", "na", "n/a", "#n/a", "null", "none", "?", "-"}
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
+POSITION = re.compile(r"-?\d+")
+# Spelled out, because "Na" and "None" can be honest words.
+MISSING = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "missing")
 
 
-def same_name(first: str, second: str) -> bool:
-    return first.strip().casefold() == second.strip().casefold()
+class Column(NamedTuple):
+    """A value, or an array of them, for each row. `title` says where it stands, for messages."""
+
+    name: str
+    title: str
+    values: NDArray
 
 
-def _listing(names: Sequence[str]) -> str:
-    return ", ".join(map(repr, names[:12])) + (", ..." if len(names) > 12 else "")
+class Sheet(NamedTuple):
+    """A file's cells before they are judged, with the rows' numbers as an editor shows them."""
+
+    rows: NDArray
+    label: Column
+    features: list[Column]
+    decimal: str = "."
 
 
-def _positions(wanted: str, names: Sequence[str]) -> list[int]:
-    """Where the exact name stands, or else the name in another letter case."""
-    found = [i for i, name in enumerate(names) if name == wanted]
-    found = found or [i for i, name in enumerate(names) if same_name(name, wanted)]
-    if not found:
-        raise ValueError(f"no column or array is named {wanted!r}; the names are {_listing(names)}")
-    return found
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The names that a user gave to the labels, the features (none: all the rest) and what to leave out."""
+class Selection(NamedTuple):
+    """A user's names or positions for the labels, the features (none: all the rest) and what to leave out."""
 
     label: str
     features: Sequence[str]
@@ -39,27 +42,24 @@ class Selection:
 
     def positions(self, names: Sequence[str]) -> tuple[int, list[int]]:
         """Where the labels and the features stand among `names`."""
-        label, *others = _positions(self.label, names)
+        label, *others = find(self.label, names)
         if others:
             raise ValueError(f"more than one column or array is named {self.label!r}")
-        ignored = {label, *(position for name in self.ignore for position in _positions(name, names))}
-        chosen = [position for name in self.features for position in _positions(name, names)]
-        features = [position for position in chosen or range(len(names)) if position not in ignored]
-        if not features:
-            raise ValueError(f"there are no features beside the labels in {names[label]!r}")
-        return label, features
+        ignored = {label, *(position for name in self.ignore for position in find(name, names))}
+        chosen = [position for name in self.features for position in find(name, names)]
+        return label, [position for position in chosen or range(len(names)) if position not in ignored]
 
-    def is_row_number(self, name: str, values: NDArray[np.float64]) -> bool:
-        """Whether a column that nobody asked for by name only numbers the rows."""
-        if self.features or name.casefold() not in _COUNTER_NAMES:
-            return False
-        counts = values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
-        if name and not counts and np.all(values == np.round(values)):
-            raise ValueError(
-                f"{name!r} may hold identifiers rather than a feature; "
-                "leave it out with `ignore`, or list the features that you want under `features`"
-            )
-        return counts
+
+def find(wanted: str, names: Sequence[str]) -> list[int]:
+    """Where the exact name stands, or else the name in another letter case, or else the position meant."""
+    found = [i for i, name in enumerate(names) if name == wanted]
+    found = found or [i for i, name in enumerate(names) if name.casefold() == wanted.strip().casefold()]
+    if not found and POSITION.fullmatch(wanted) and -len(names) <= int(wanted) < len(names):
+        return [int(wanted) % len(names)]
+    if not found:
+        listing = ", ".join(map(repr, names[:12])) + ", ..." * (len(names) > 12)
+        raise ValueError(f"no column or array is named {wanted!r}; there are {len(names)}: {listing}")
+    return found
 
 
 def check_size(values: int) -> None:
@@ -67,42 +67,21 @@ def check_size(values: int) -> None:
         raise ValueError(f"it holds about {values:,} values, and the limit is {MAX_VALUES:,}")
 
 
-def _number(text: str) -> float | None:
+def spellings(cells: NDArray) -> tuple[list[str], NDArray]:
+    """The distinct cells as text without padding, and which of them each row holds."""
+    seen: dict[str, int] = {}
+    which = [seen.setdefault(str(cell).strip(), len(seen)) for cell in cells.tolist()]
+    return list(seen), np.array(which)
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Whatever a library raises on a file that it cannot read becomes a ValueError with the file's name."""
     try:
-        return float(text)
-    except ValueError:
-        return None
-
-
-def tidy_labels(labels: NDArray) -> NDArray:
-    """Numbers where all labels are numbers, so that 10 sorts after 2; otherwise words without padding."""
-    if labels.dtype.kind in "biu":
-        return labels
-    if labels.dtype.kind != "f":
-        spellings, which = np.unique(np.strings.strip(labels.astype(str)), return_inverse=True)
-        words = spellings.tolist()
-        numbers = [_number(word.replace(",", ".")) for word in words]
-        if None in numbers:
-            _check_words(words, numbers, which)
-            return spellings[which]
-        labels = np.array(numbers)[which]
-    if not np.isfinite(labels).all():
-        raise ValueError(f"the label of pattern {np.argmin(np.isfinite(labels)) + 1} is missing or infinite")
-    whole = np.all((labels == np.round(labels)) & (np.abs(labels) < 2**53))
-    return labels.astype(np.int64) if whole else labels
-
-
-def _check_words(words: list[str], numbers: list[float | None], which: NDArray) -> None:
-    """Refuse what would silently become a class of its own."""
-    among_numbers = any(number is not None for number in numbers)
-    seen: dict[str, str] = {}
-    for index, word in enumerate(words):
-        folded = " ".join(unicodedata.normalize("NFKC", word).casefold().split()).removesuffix(".")
-        if folded in ("", "nan", "n/a", "#n/a") or (among_numbers and folded in _MISSING):
-            first = np.argmax(which == index) + 1
-            raise ValueError(f"some labels are missing (written as {word!r}), first that of pattern {first}")
-        if seen.setdefault(folded, word) != word:
-            raise ValueError(
-                f"the labels {seen[folded]!r} and {word!r} differ only in letter case or punctuation; "
-                "spell one class one way, and two classes more differently"
-            )
+        yield
+    except (FileNotFoundError, PermissionError, IsADirectoryError, ImportError, MemoryError):
+        raise
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    except Exception as error:
+        raise ValueError(f"{path}: it is damaged, or not what its name says ({error})") from error

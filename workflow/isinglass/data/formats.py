@@ -2,13 +2,28 @@
 
 from pathlib import Path
 
-_FORMATS = {".csv": "table", ".tsv": "table", ".txt": "table", ".npz": "npz", ".h5": "hdf5", ".hdf5": "hdf5"}
+_TABLES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab")
+_PACKINGS = (".gz", ".bz2", ".xz", ".zip")
+_FORMATS = {
+    **dict.fromkeys(_TABLES, "table"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
+    **{".npz": "npz", ".h5": "hdf5", ".hdf5": "hdf5", ".mat": "matlab", ".arff": "arff"},
+}
+LIBSVM_ADVICE = (
+    "convert a LIBSVM file with: import numpy, sklearn.datasets as d; "
+    "X, y = d.load_svmlight_file({!r}); numpy.savez('mine.npz', X=X.toarray(), y=y)"
+)
 IDX_FILES = ("train-images-idx3-ubyte", "train-labels-idx1-ubyte")
 
 
 def format_of(path: Path) -> str:
+    if path.suffix.lower() in _PACKINGS and Path(path.stem).suffix.lower() in _TABLES:
+        return "table"
     if path.suffix.lower() not in _FORMATS:
-        raise ValueError(f"the name must end in one of {', '.join(_FORMATS)}; save a spreadsheet as CSV")
+        raise ValueError(
+            f"the name must end in one of {', '.join(_FORMATS)}, and a table's may go on with "
+            f"{', '.join(_PACKINGS)}; {LIBSVM_ADVICE.format(str(path))}"
+        )
     return _FORMATS[path.suffix.lower()]
 
 

@@ -52,6 +52,9 @@ SAME_AS_CLEAN = {
     "NumPy's header": "# class,length,width\nrosé,5.1,-3.5\nwild iris,4.9,3.25\nrosé,7,0.2",
     "wavelengths as names": CLEAN.replace("length,width", "400,410.5"),
     "a column headed #": indexed("#", first=1),
+    "index without a header cell": indexed("")[1:],
+    "UTF-16": CLEAN.encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
     "numbered rows": indexed("ID", first=1),
 }
 
@@ -68,27 +71,24 @@ REFUSED = {
     "empty label": (CLEAN.replace("wild iris", " "), r"row 3, column 3 \('class'\) is empty"),
     "empty column": ("a,b,class\n1,,x\n2,,y", r"row 2, column 2 \('b'\) is empty"),
     "text": ("Title\n\n" + GERMAN.replace("0,2", "thin"), r"row 6, column 2 \('width'\) holds 'thin'"),
-    "NaN": (CLEAN.replace("4.9", "NaN"), "row 3, column 1 .* not a finite number"),
-    "infinity": (CLEAN.replace("4.9", "-inf"), "row 3, column 1 .* not a finite number"),
-    "mixed decimal marks": (GERMAN.replace("0,2", "0.2"), "row 4, column 2 .* decimal mark is ','"),
+    "NaN": (CLEAN.replace("4.9", "NaN"), "row 3, column 1 .* missing or infinite"),
+    "infinity": (CLEAN.replace("4.9", "-inf"), "row 3, column 1 .* missing or infinite"),
+    "mixed decimal marks": (GERMAN.replace("0,2", "0.2"), "row 2, column 1 .* `decimal` is '.'"),
     "thousands or decimals": ("a;class\n1.400;x\n47;y", "row 2, column 1 .* group thousands"),
     "thousands between semicolons": ("a;class\n47;x\n1,400;y", "row 3, column 1 .* group thousands"),
     "short row": (CLEAN.replace("4.9,3.25,wild iris", "4.9,3.25"), "row 3, column 3 .* empty"),
-    "long row": (CLEAN.replace("4.9", "4,9"), "row 3 has 4 cells"),
-    "index without a header cell": (indexed("")[1:], "row 2 has 4 cells"),
-    "index of a filtered table": (indexed("", step=7), "column 1 has no name"),
-    "identifiers with gaps": (indexed("id", first=1, step=2), "'id' may hold identifiers"),
+    "long row": (CLEAN.replace("4.9", "4,9"), "row 3 has more cells"),
+    "index of a filtered table": (indexed("", step=7), "column 1 may hold identifiers"),
+    "identifiers with gaps": (indexed("id", first=1, step=2), "'id'. may hold identifiers"),
     "no such label": (CLEAN.replace("class", "kind"), "no header names a column 'class'"),
     "two label columns": (CLEAN.replace("width", "class"), "more than one column"),
     "one class in two spellings": (CLEAN.replace("0.2,rosé", "0.2,Rosé"), "differ only in letter case"),
-    "missing among numbered classes": ("a,class\n1,0\n2,1\n3,NA", "labels are missing .* pattern 3"),
+    "missing among numbered classes": ("a,class\n1,0\n2,1\n3,NA", "row 4, column 2 .* missing"),
     "totals": ("class,a\nx,1\ny,2\nTotal,3", "sums up the others"),
     "no header": ("1,2,other\n3,4,class\n5,6,class\n7,8,other", "row 2 is no header"),
     "header only": ("a,class\n\n", "no rows"),
     "nothing": ("", "empty"),
-    "UTF-16": (CLEAN.encode("utf-16"), "not UTF-8"),
-    "Latin-1, far down": (b"a,class\n" + b"1,x\n" * 9000 + b"2,ros\xe9", "not UTF-8"),
-    "open quotation mark": (CLEAN.replace("wild", '"wild'), "quotation mark"),
+    "open quotation mark": (CLEAN.replace("wild", '"wild'), "EOF inside string"),
     "two open quotation marks": (CLEAN.replace(",rosé", ',"rosé'), "quotation mark"),
 }
 
@@ -158,10 +158,10 @@ def test_arrays_give_the_same_as_a_table(archive, features):
         ({"x": INPUTS, "z": LABELS}, "no column or array is named 'y'"),
         ({"x": INPUTS[:2], "y": LABELS}, r"3 labels, but .* \(2, 2\)"),
         ({"x": INPUTS, "x_test": INPUTS, "y": LABELS}, "name their array with `features`"),
-        ({"x": np.where(INPUTS == 7, np.nan, INPUTS), "y": LABELS}, "row 3, column 1 .* nan"),
-        ({"x": LABELS, "y": LABELS}, "not real numbers"),
-        ({"x": INPUTS, "y": np.eye(3)}, "one label for each pattern"),
-        ({"x": INPUTS, "y": [0, np.nan, 1]}, "pattern 2 is missing"),
+        ({"x": np.where(INPUTS == 7, np.nan, INPUTS), "y": LABELS}, "row 3, the array 'x' .* missing"),
+        ({"x": ["a", "b", "c"], "y": LABELS}, "not a number"),
+        ({"x": INPUTS, "y": np.ones((3, 3))}, "one label for each pattern"),
+        ({"x": INPUTS, "y": [0, np.nan, 1]}, "row 2, the array 'y' .* missing"),
     ],
 )
 def test_faulty_arrays_are_refused(archive, contents, cause):
@@ -182,8 +182,8 @@ def test_pickled_arrays_are_never_unpickled(tmp_path):
 
 
 def test_files_past_the_limit_or_of_other_kinds_are_refused(read, archive, monkeypatch):
-    with pytest.raises(ValueError, match="save a spreadsheet as CSV"):
-        read(CLEAN, name="mine.xlsx")
+    with pytest.raises(ValueError, match="must end in one of"):
+        read(CLEAN, name="mine.pdf")
     monkeypatch.setattr(columns, "MAX_VALUES", 5)
     with pytest.raises(ValueError, match="the limit is 5"):
         read(CLEAN)
