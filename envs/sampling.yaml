@@ -14,3 +14,7 @@ dependencies:
   - threadpoolctl
   - pandas
   - mlxtend
+  - charset-normalizer
+  - fsspec
+  - pymatreader
+  - python-calamine
