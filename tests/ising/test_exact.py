@@ -53,3 +53,9 @@ def test_bayes_bound_equals_enumeration():
 def test_bad_temperatures_are_named(betas):
     with pytest.raises(ValueError, match="betas"):
         ig.bayes_accuracy(8, betas)
+
+
+def test_whole_numbers_may_come_as_floats():
+    assert ig.exact_thermodynamics(8.0, 0.3) == ig.exact_thermodynamics(8, 0.3)
+    assert ig.bayes_accuracy(8.0, [0.1, 1]) == ig.bayes_accuracy(8, [0.1, 1.0])
+    np.testing.assert_array_equal(ig.sample_ising(8.0, 1, 2.0, 3.0, 1e1), ig.sample_ising(8, 1.0, 2, 3, 10))

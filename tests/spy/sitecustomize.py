@@ -8,7 +8,7 @@ SPY_FILE_BYTES    a job's files cannot grow beyond this size, as on a full disk
 SPY_MOVE_DURING   in this activity of a job's progress bar, or at the "start" of a job,
 SPY_MOVE          rename a file, given as FROM:TO
 SPY_NO_SYMLINKS   the file system has none
-SPY_NOTES         on exit, each process writes its modules and threads into this folder
+SPY_NOTES         on exit, each process writes its modules, and on Linux its threads and memory, into this folder
 """
 
 import atexit
@@ -43,6 +43,10 @@ def refuse_symlink(*_arguments, **_options):
 def take_notes():
     notes = {"program": program, "modules": sorted({name.partition(".")[0] for name in sys.modules})}
     notes["threads"] = [path.read_text().strip() for path in Path("/proc/self/task").glob("*/comm")]
+    # Linux's own count, since getrusage's would include the peak of the process that started this one.
+    for status in Path("/proc/self").glob("status"):
+        notes["peak_mb"] = int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1000
+    notes["slurm_job"] = os.environ.get("SLURM_JOB_ID")
     if "numba" in sys.modules:
         notes["numba_threads"] = sys.modules["numba"].config.NUMBA_NUM_THREADS
     Path(orders["notes"], f"{os.getpid()}.json").write_text(json.dumps(notes))

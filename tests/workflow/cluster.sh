@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# cluster.sh FOLDER COMMAND...: run COMMAND beside a Slurm of one node, then list its jobs in FOLDER/jobs.txt.
+# cluster.sh FOLDER COMMAND...: run COMMAND beside a Slurm of one node, then log its jobs in FOLDER/jobs.txt.
 # All happens in new namespaces: the only network is loopback, and no daemon or mount outlives the command.
 set -euo pipefail
 if [[ $$ != 1 ]]; then
@@ -29,7 +29,9 @@ SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 ReturnToService=2
-MinJobAge=3600
+MinJobAge=2
+JobCompType=jobcomp/filetxt
+JobCompLoc=/run/completed
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
 PartitionName=short Nodes=localhost Default=YES
 PartitionName=long Nodes=localhost
@@ -43,4 +45,4 @@ timeout 60 bash -c 'until [[ $(sinfo --noheader --format=%T) == idle ]]; do slee
     { tail "$folder"/slurm*.log; exit 1; }
 
 "$@"
-squeue --states=all --noheader --sort=i --format='%k|%T|%P|%c|%m|%l' >"$folder/jobs.txt"
+cp /run/completed "$folder/jobs.txt"

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import tomllib
 
 import pytest
 import yaml
@@ -24,6 +25,18 @@ RULES = "".join(path.read_text() for path in sorted(ROOT.glob("workflow/rules/*.
 USES = re.findall(r'envs/(\w+)\.yaml".*?scripts/(\w+)\.py', RULES, re.S)
 
 
+def bounds(requirements):
+    return dict(re.match(r"([\w-]+)(.*)", requirement).groups() for requirement in requirements)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("envs/*.yaml")), ids=lambda path: path.stem)
+def test_an_environment_has_the_bounds_of_the_package(path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    stated = bounds(project["dependencies"]) | {"python": project["requires-python"]}
+    stated |= {"lazy_loader": stated["lazy-loader"], "matplotlib-base": stated["matplotlib"]}
+    assert bounds(yaml.safe_load(path.read_text())["dependencies"]).items() <= stated.items()
+
+
 def test_every_script_has_an_environment():
     assert {script for _, script in USES} == {path.stem for path in ROOT.glob("workflow/scripts/*.py")}
 
@@ -36,4 +49,4 @@ def test_an_environment_names_all_that_its_scripts_import(environment, script):
     needed = {CONDA_NAMES.get(name, name) for name in imported - {*sys.stdlib_module_names, "isinglass"}}
     definition = yaml.safe_load((ROOT / f"envs/{environment}.yaml").read_text())
     assert definition["channels"] == ["conda-forge"]
-    assert "numpy" in needed and needed <= set(definition["dependencies"])
+    assert "numpy" in needed and needed <= set(bounds(definition["dependencies"]))

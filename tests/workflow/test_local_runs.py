@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+import sys
 from collections import Counter
 
 import pytest
@@ -50,6 +51,7 @@ def test_another_seed_gives_other_data(study, finished):
     assert [(file, name) for file, name in compared if ours[file][name] == theirs[file][name]] == []
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the names of threads from /proc")
 def test_each_job_keeps_to_its_one_thread(on_four_cores):
     notes = notes_in(on_four_cores[0])
     assert {job["numba_threads"] for job in notes if "numba" in job["modules"]} == {1}
@@ -60,9 +62,10 @@ def test_each_job_keeps_to_its_one_thread(on_four_cores):
         assert pools["tf_Compute"] == 1 and set(pools.values()) == {1}
 
 
-def test_jobs_wait_for_memory_and_one_that_wants_more_than_there_is_runs_alone(study):
+@pytest.mark.parametrize("options", [[], ["--jobs", "8"]])
+def test_jobs_wait_for_memory_and_one_that_wants_more_than_there_is_runs_alone(study, options):
     samples = [f"results/ising/beta{beta}.h5" for beta in study.config["ising"]["betas"]]
-    screen = study.run(*samples, cores=8, env=spying(memory_gb=0.4)).stdout
+    screen = study.run(*samples, *options, cores=8, env=spying(memory_gb=0.4)).stdout
     assert screen.count(" mem_mb=300,") == 2 and most_at_once(screen) == 1
 
 
@@ -86,3 +89,24 @@ def test_the_screen_shows_jobs_but_nothing_from_tensorflow(finished):
     screen = (finished / "screen.txt").read_text()
     assert "rule train_block" in screen
     assert not re.search(r"tensorflow|onednn|cuda|absl|warning|^[IWE]\d{4} ", screen, re.I | re.M)
+
+
+def test_jobs_give_the_same_bytes_under_the_users_keras_and_matplotlib_settings(study, finished):
+    (home := study.folder / "keras").mkdir()
+    settings = {"backend": "jax", "image_data_format": "channels_first", "floatx": "float64", "epsilon": 0.1}
+    (home / "keras.json").write_text(json.dumps(settings))
+    (study.folder / "matplotlibrc").write_text("text.usetex: True\nsavefig.bbox: tight\nbackend: qtagg\n")
+    jupyter = "module://matplotlib_inline.backend_inline"
+    env = {"KERAS_HOME": str(home), "KERAS_BACKEND": "torch", "MPLBACKEND": jupyter}
+    study.configure(**REFERENCE).run(FIG12, env=env)
+    assert_reproduces(study.folder, finished, FIG12)
+
+
+def test_a_tilde_is_the_home_folder(study, tmp_path):
+    plan = study.configure(results_dir="~/res").run(FIG12, "--dry-run", env={"HOME": str(tmp_path)}).stdout
+    assert f"output: {tmp_path}/res/ising/beta0.1.h5" in plan and "~" not in plan
+
+
+def test_null_on_the_command_line_switches_an_entry_off(study):
+    plan = study.planned("gauge", "--config", "gauge={networks: {cnn: null}}")
+    assert "draw_fig12" in plan and "draw_fig13" not in plan

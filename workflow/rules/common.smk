@@ -4,14 +4,16 @@ import shlex
 from functools import partial
 
 from pydantic import ValidationError
+from snakemake.utils import update_config
 
 from isinglass.schema import explain
 from isinglass.store.code import PACKAGE
-from isinglass.study.config import Study
-from isinglass.study.machine import memory_for_jobs_mb
+from isinglass.study.config import Study, with_nulls
 from isinglass.study.plan import Plan
 from isinglass.study.scheduling import Jobs, Scheduler, refuse
+from isinglass.study.slurm import notice_forgotten_jobs
 
+update_config(config, with_nulls(workflow.config_settings.config))
 try:
     study = Study.model_validate(config)
 except ValidationError as error:
@@ -31,6 +33,4 @@ if PACKAGE.parent == Path(workflow.basedir, "workflow"):
 if Path(sys.executable).exists():  # else it is quoted already
     sys.executable = shlex.quote(sys.executable)
 
-# Local jobs share this machine's memory. A cap in the default profile would also clamp cluster requests.
-if workflow.nodes is None and not workflow.remote_exec and "mem_mb" not in workflow.global_resources:
-    workflow.register_resource("mem_mb", memory_for_jobs_mb())
+notice_forgotten_jobs()

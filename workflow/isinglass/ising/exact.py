@@ -70,7 +70,8 @@ def energy_distribution(size: int, beta: float) -> tuple[NDArray[np.int64], NDAr
 
 def exact_thermodynamics(size: int, beta: float) -> Thermodynamics:
     """Energy and specific heat per site of the L×L periodic ferromagnet."""
-    Classes.checked(size=size, betas=[beta])
+    checked = Classes.checked(size=size, betas=[beta])
+    size, (beta,) = checked.size, checked.betas
     energies, probability = energy_distribution(size, beta)
     mean = probability @ energies
     return Thermodynamics(

@@ -1,7 +1,8 @@
 """The one schema of config.yaml."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -34,3 +35,11 @@ class Study(Section):
         check_networks(self.gauge)
         check_memory(self.gauge, self.ising)
         return self
+
+
+def with_nulls(typed: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of --config, which Snakemake reads as text, with null as YAML would read it."""
+    return {
+        key: with_nulls(value) if isinstance(value, Mapping) else None if value in ("null", "~") else value
+        for key, value in typed.items()
+    }

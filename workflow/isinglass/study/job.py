@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from isinglass.progress import report_as_lines
@@ -26,6 +27,13 @@ def _keep_to_own_environment() -> None:
     """Snakemake appends its own packages to a conda job's path, where Keras would find and import them."""
     if Path(f"{sys.prefix}.yaml").exists():  # Snakemake keeps each environment's definition beside it
         sys.path[:] = [entry for entry in sys.path if Path(entry).is_relative_to(sys.prefix)]
+
+
+def _ignore_users_settings(empty_folder: str) -> None:
+    """A notebook or a shell may have set up Keras and Matplotlib for other work."""
+    for name in [name for name in os.environ if name.startswith("KERAS_")]:
+        del os.environ[name]
+    os.environ.update(KERAS_HOME=empty_folder, MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
 
 
 class Job:
@@ -101,7 +109,7 @@ def _read(path: str) -> Any:
 
 @contextmanager
 def running() -> Iterator[Job]:
-    """Import TensorFlow inside, so that its chatter goes to the log."""
+    """Import TensorFlow and Matplotlib inside, where they find the job's settings and its log."""
     job = sys.modules["__main__"].snakemake
     _keep_to_own_environment()
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, str(job.threads)))
@@ -112,7 +120,9 @@ def running() -> Iterator[Job]:
         os.dup2(log.fileno(), 2)
     report_as_lines(label, screen, sys.stderr)
     try:
-        yield Job(job.params.order, job.threads)
+        with TemporaryDirectory() as folder:
+            _ignore_users_settings(folder)
+            yield Job(job.params.order, job.threads)
     except Exception as error:
         traceback.print_exc()
         print(

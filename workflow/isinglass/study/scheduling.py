@@ -1,4 +1,4 @@
-"""Makes Snakemake run exactly the tasks that are not current, whatever the timestamps and its own records say.
+"""Makes Snakemake run exactly the tasks that are not current, within the machine's memory.
 
 Snakemake has no public way to be told that a file is stale. This module alone reaches for the sets that
 --forcerun fills, and pyproject.toml bounds Snakemake to the versions on which that is tested.
@@ -7,6 +7,7 @@ Snakemake has no public way to be told that a file is stale. This module alone r
 import math
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,7 +15,11 @@ from snakemake.io import ancient
 from snakemake.logging import logger
 
 from isinglass.store.code import library_code
+from isinglass.study.machine import memory_for_jobs_mb
 from isinglass.study.tasks import ConfigError, Task, mapped
+
+# On a cluster, a job runs inside two Snakemake processes of its own.
+_SNAKEMAKE_MB = 300
 
 
 def refuse(*problems: str) -> NoReturn:
@@ -28,7 +33,20 @@ class Scheduler:
         self._requested: dict[Task, bool] = {}
         self._marked: set[Task] = set()
 
+    @cached_property
+    def on_cluster(self) -> bool:
+        """Known only once the graph is being built. A dry run has no executor, but a cluster's has --jobs."""
+        workflow = self._workflow
+        return (
+            workflow.remote_exec
+            or workflow.non_local_exec
+            or (workflow.dryrun and workflow.nodes is not None)
+        )
+
     def inputs_of(self, task: Task) -> list[Any]:
+        # Local jobs share this machine's memory. A cap in the default profile would also clamp cluster requests.
+        if not self.on_cluster and "mem_mb" not in self._workflow.global_resources:
+            self._workflow.register_resource("mem_mb", memory_for_jobs_mb())
         if task.is_current and not self._is_requested(task):
             # Nothing upstream may set it off, yet what is there stays in the graph, for --report and --dag.
             return [ancient(str(each.path)) for each in task.upstream if each.is_current]
@@ -70,7 +88,9 @@ class Jobs:
         return self._task(wildcards).needs().threads
 
     def mem_mb(self, wildcards: Any, attempt: int) -> int:
-        return math.ceil(self._task(wildcards).needs().mem_mb * attempt)
+        return math.ceil(
+            (self._task(wildcards).needs().mem_mb + _SNAKEMAKE_MB * self._scheduler.on_cluster) * attempt
+        )
 
     def runtime(self, wildcards: Any, attempt: int) -> int:
         return math.ceil(self._task(wildcards).needs().minutes * attempt)
