@@ -8,42 +8,37 @@ from typing import Any
 
 import h5py
 import numpy as np
+import pandas as pd
+import scipy
 from numpy.typing import NDArray
 
-from isinglass.data.columns import Column, Selection, Sheet, check_size
+from isinglass.data.columns import Selection, check_size
 
 
 @contextmanager
-def open_arrays(path: Path, kind: str) -> Iterator[Mapping[str, Any]]:
+def open_arrays(path: Path) -> Iterator[Mapping[str, Any]]:
     """The arrays by their names, such as `train/x`. Those of NPZ and HDF5 are read only when used."""
     with path.open("rb") as stream:  # a file object, so that HDF5 takes no lock
-        if kind == "npz":
-            # No value takes more than eight bytes, so this refuses a huge file before it is unpacked.
-            check_size(sum(member.file_size for member in zipfile.ZipFile(stream).infolist()) // 8)
+        if path.suffix.lower() == ".npz":
+            check_size(size=sum(member.file_size for member in zipfile.ZipFile(stream).infolist()))
             yield np.lib.npyio.NpzFile(stream, allow_pickle=False)
-        elif kind == "hdf5":
-            with h5py.File(stream, "r") as file:
-                names: list[str] = []
-                file.visit(names.append)
-                yield {name: file[name] for name in names if getattr(file[name], "ndim", 0)}
-        elif kind == "matlab":
-            from pymatreader import read_mat  # SciPy would slow down the other formats
+        elif path.suffix.lower() == ".arff":
+            records, about = scipy.io.arff.loadarff(path)
+            yield {name: records[name] for name in about}
+        elif path.suffix.lower() == ".mat":
+            from pymatreader import read_mat  # it would slow down the other formats
 
-            yield dict(_variables(read_mat(path)))
+            yield dict(_arrays_in(read_mat(path)))
         else:
-            from scipy.io.arff import loadarff
+            with h5py.File(stream, "r") as file:
+                yield dict(_arrays_in(file))
 
-            yield {name: records[name] for records, about in [loadarff(path)] for name in about.names()}
 
-
-def _variables(struct: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray]]:
-    for name, value in struct.items():
-        if isinstance(value, dict):
-            yield from _variables(value, f"{prefix}{name}/")
-        elif hasattr(value, "toarray"):
-            check_size(np.prod(value.shape))
-            yield prefix + name, value.toarray()
-        elif isinstance(value, list | np.ndarray) and not name.startswith("__"):
+def _arrays_in(group: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in group.items():
+        if isinstance(value, Mapping):
+            yield from _arrays_in(value, f"{prefix}{name}/")
+        elif getattr(value, "ndim", 0) or (isinstance(value, list) and value):  # MATLAB's cells are lists
             yield prefix + name, np.array(value, object) if isinstance(value, list) else value
 
 
@@ -51,50 +46,41 @@ def read_array(arrays: Mapping[str, Any], name: str) -> NDArray:
     try:
         array = arrays[name]
     except ValueError as error:
-        raise ValueError(
-            f"the array {name!r} cannot be read ({error}); "
-            "store numbers or text, such as labels.astype(str), since pickled objects can run code when read"
-        ) from None
-    check_size(array.size)
-    values = np.asarray(array)
-    if values.dtype.kind not in "biufUSO":
+        raise ValueError(f"{name!r} cannot be read ({error}); store numbers or astype(str)") from None
+    check_size(size=np.prod(array.shape, dtype=object) * array.dtype.itemsize)
+    if (values := array.toarray() if hasattr(array, "toarray") else array[...]).dtype.kind not in "biufUSO":
         raise ValueError(f"the array {name!r} holds {values.dtype}, which is neither real numbers nor words")
-    text = values.dtype.kind in "SO" and values.size and isinstance(values.flat[0], bytes)
-    return np.strings.decode(values.astype(bytes), "utf-8") if text else values
+    encoded = values.size and isinstance(values.flat[0], bytes)
+    return np.strings.decode(values.astype(bytes), "utf-8") if encoded else values
 
 
-def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> Sheet:
-    names = list(arrays)
-    label, positions = selection.positions(names)
+def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> tuple[pd.DataFrame, pd.Series, bool]:
+    """The features, the labels, and whether the features are a matrix, whose columns cannot be chosen."""
+    if len(arrays) == 1 and selection.label not in arrays:  # a table without a header
+        arrays = {str(i): column for i, column in enumerate(np.atleast_2d(read_array(arrays, *arrays).T))}
+    label, positions = selection.positions(names := list(arrays))
     labels = _labels(names[label], read_array(arrays, names[label]))
-    features: list[Column] = []
+    rows = pd.RangeIndex(1, len(labels) + 1)
+    blocks = [pd.DataFrame(index=rows)]
     for name in (names[position] for position in positions):
         values = read_array(arrays, name)
-        check_size(values.size + sum(column.values.size for column in features))
-        if len(positions) > 1 and not selection.features and values.size != len(labels):
-            raise ValueError(
-                f"the patterns could be in any of {[names[i] for i in positions]}; name their array with `features`"
-            )
-        if len(labels) not in values.shape[:1] + values.shape[-1:]:
-            raise ValueError(
-                f"there are {len(labels)} labels, but the array {name!r} has the shape {values.shape}"
-            )
-        values = values if len(values) == len(labels) else np.moveaxis(values, -1, 0)  # as is usual in MATLAB
-        shape = (len(labels),) if values.size == len(labels) else (len(labels), -1)
-        features.append(Column(name, f"the array {name!r}", values.reshape(shape)))
-    return Sheet(
-        np.arange(len(labels)) + 1, Column(names[label], f"the array {names[label]!r}", labels), features
-    )
+        if len(positions) > 1 and not selection.features and values.size != len(rows):
+            raise ValueError(f"the patterns could be in any of {names}; name their array with `features`")
+        if len(rows) not in values.shape[:1] + values.shape[-1:]:
+            raise ValueError(f"there are {len(rows)} labels, but {name!r} has the shape {values.shape}")
+        check_size(values=values.size + sum(block.size for block in blocks))
+        values = np.moveaxis(values, 0 if len(values) == len(rows) else -1, 0)  # last, as is usual in MATLAB
+        columns = [name + f"[{i}]" * (values.size > len(rows)) for i in range(values.size // len(rows))]
+        blocks.append(pd.DataFrame(values.reshape(len(rows), -1), rows, columns, copy=False))
+    features = pd.concat(blocks, axis=1)
+    return features, pd.Series(labels, rows, name=names[label]), features.shape[1] > len(positions)
 
 
 def _labels(name: str, values: NDArray) -> NDArray:
-    """One-hot labels become the numbers of their classes."""
+    """One-hot labels, in rows or in columns, become the numbers of their classes."""
     if values.ndim and values.size == max(values.shape) > 0:
         return values.reshape(-1)
-    hot = values == 1
     for axis in (1, 0) if values.ndim == 2 and np.isin(values, (-1, 0, 1)).all() else ():
-        if np.all(hot.sum(axis) == 1):
-            return hot.argmax(axis)
-    raise ValueError(
-        f"the labels {name!r} have the shape {values.shape}; expected one label for each pattern, or one-hot rows"
-    )
+        if np.all(np.sum(values == 1, axis) == 1):
+            return values.argmax(axis)
+    raise ValueError(f"{name!r}, shaped {values.shape}, is neither one label for each pattern nor one-hot")

@@ -3,71 +3,58 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from isinglass.data.columns import MISSING, NUMBER, Column, Sheet, spellings
+from isinglass.data.columns import MISSING, NUMBER
 
 _SURE_NAME = re.compile(r"^(|#|index|row|no\.?|level_0|\.\.\.\d+)$|(\b|_)id(\b|_)|(?-i:[a-z]I[dD]$)", re.I)
-_LIKELY_NAME = re.compile(r"(^x|id|idx|index|no|nr|num|number|code|key|serial|#)\W*$", re.I)
+_LIKELY_NAME = re.compile(r"((?<![abc])id|idx|index|no|nr|num|number|code|key|serial|subject|#)\W*$", re.I)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'’\s])\d{3}(\1\d{3})*([.,]\d+)?")
 
 
-def as_numbers(sheet: Sheet) -> list[NDArray]:
-    """Each feature's values, with NaN where one is missing. A column of two words is −1 and +1."""
-    text = {i: spellings(c.values) for i, c in enumerate(sheet.features) if c.values.dtype.kind not in "biuf"}
-    words = {
-        i: sorted({cell.casefold() for cell in cells if cell not in MISSING})
-        for i, (cells, _) in text.items()
-    }
-    pairs = [two for two in words.values() if len(two) == 2 and not any(map(_looks_numeric, two))]
-    numbers = [column.values for column in sheet.features]
-    for i, (cells, which) in text.items():
-        # A column in which everyone said "no" takes its pair from the others.
-        pair = next((two for two in [["false", "true"], *pairs] if set(words[i]) <= set(two)), [])
-        code = dict(zip(pair, (0 if "true" in pair else -1, 1), strict=False))
-        values = [code.get(cell.casefold(), _number(cell, sheet.decimal)) for cell in cells]
-        if None in values:
-            first, column = values.index(None), sheet.features[i]
-            mark = f" when `decimal` is {sheet.decimal!r}" * bool(NUMBER.fullmatch(cells[first]))
-            raise ValueError(
-                f"row {sheet.rows[np.argmax(which == first)]}, {column.title} holds {cells[first][:40]!r}, which is "
-                f"not a number{mark}, nor one of two words; correct it, or leave it out with ignore=[{column.name!r}]"
-            )
-        numbers[i] = np.array(values, np.float64)[which]
-    return numbers
+def as_numbers(features: pd.DataFrame, decimal: str, ungroup: bool) -> pd.DataFrame:
+    """With NaN where a value is missing. Two words are −1 and +1, but false and true are 0 and 1."""
+    text = [i for i, dtype in enumerate(features.dtypes) if dtype.kind not in "biuf"]
+    cells = {i: features.iloc[:, i].dropna().drop_duplicates() for i in text}
+    words = {i: {str(cell).strip().casefold() for cell in cells[i]} - set(MISSING) for i in text}
+    pairs = [w for w in words.values() if len(w) == 2 and not any(re.match(r"[^\w<>]*\d", one) for one in w)]
+    codes = [{"false": 0, "true": 1}, *(dict(zip(sorted(pair), (-1, 1), strict=True)) for pair in pairs)]
+    for i in text:
+        # A column in which everyone said "no" takes its pair from another.
+        code = next((code for code in codes if words[i] <= set(code)), {})
+        numbers = {cell: _number(cell, code, decimal, ungroup) for cell in cells[i]}
+        for row, cell in cells[i].items():
+            if numbers[cell] is None:
+                place = f"row {row}, column {cells[i].name!r} holds {str(cell)[:40]!r}"
+                raise ValueError(f"{place}, neither one of two words nor a number; use `ignore` or `decimal`")
+        features.isetitem(i, features.iloc[:, i].map(numbers).astype(float))
+    return features
 
 
-def _looks_numeric(word: str) -> bool:
-    return bool(re.match(r"[^\w<>]*\d", word))
+def _number(cell: object, code: dict[str, int], decimal: str, ungroup: bool) -> float | None:
+    word = str(cell).strip()
+    if ungroup and isinstance(cell, str) and (grouped := _GROUPED.fullmatch(word)) and grouped[1] != decimal:
+        word = word.replace(grouped[1], "")
+    if NUMBER.fullmatch(word) and (isinstance(cell, float) or ".,".replace(decimal, "") not in word):
+        return float(word.replace(",", "."))
+    return code.get(word.casefold(), np.nan if word in (*MISSING, "-", ".", "None") else None)
 
 
-def _number(cell: str, decimal: str) -> float | None:
-    if NUMBER.fullmatch(cell) and ".,".replace(decimal, "") not in cell:
-        return float(cell.replace(",", "."))
-    return np.nan if cell in MISSING or cell.casefold() in ("-", ".", "none") else None
-
-
-def numbers_the_rows(column: Column, values: NDArray) -> bool:
+def numbers_the_rows(name: str, column: pd.Series) -> bool:
     """Whether a column plainly does. One that may hold identifiers is refused."""
-    values = values[np.isfinite(values)].astype(np.float64)
-    if len(values) < 2 or (column.name and np.any(values != np.round(values))):
+    values = np.extract(np.isfinite(column.to_numpy()), column.to_numpy(float))
+    if len(values) < 2 or (name and np.any(values != np.round(values))):
         return False
-    rows, distinct, span = len(values), len(np.unique(values)), np.ptp(values) + 1
-    low, middle, high = np.percentile(values, [25, 50, 75])
-    sure, likely = _SURE_NAME.search(column.name), _LIKELY_NAME.search(column.name)
-    counts = bool(np.all(np.diff(values) == 1))
-    if counts and values[0] in (0, 1) and (sure or likely):
+    rows, repeats, steps = len(values), len(values) - len(np.unique(values)), np.diff(values)
+    sure, likely, counts = _SURE_NAME.search(name), _LIKELY_NAME.search(name), np.all(steps == 1)
+    if counts and values[0] in (0, 1) and (sure or likely or name == "X"):  # R's name for an index
         return True
-    chance_repeats = rows * (rows - 1) / 2 / span  # the fewest that measurements over this span would show
-    long_code = 1e6 <= middle < 1e10 and high < 3 * low and np.mean(values % 10 == 0) < 0.5
-    if (
-        sure
-        or (likely and (middle >= 1000 or distinct > max(rows / 2, 10)))
-        or (counts and rows > 2)
-        or (distinct == rows and chance_repeats > 7)
-        or (long_code and (rows - distinct > 20 * chance_repeats or chance_repeats > 1e-4 * rows**2))
-    ):
-        raise ValueError(
-            f"{column.title} may hold identifiers rather than a feature; "
-            f"leave it out with ignore=[{column.name!r}], or list the features that you want under `features`"
-        )
+    low, middle, high = np.percentile(values, [25, 50, 75])
+    by_chance = rows**2 / (4 * (high - low) + 2)  # the repeats among measurements of this spread
+    serial = not repeats and rows > 9 and by_chance > (2 if np.all(steps > 0) else 10)
+    # Codes are long, of one length and not round. Only a name or too many repeats tell them from a census.
+    code_like = 1000 <= middle < 1e10 and high < 3 * low and np.mean(values % 10 == 0) < 0.5
+    telling = likely or (middle >= 1e6 and (repeats > 20 * by_chance or high < 1.01 * low))
+    if sure or serial or (counts and rows > 2) or (code_like and telling):
+        raise ValueError(f"column {name!r} may hold identifiers; name it under `ignore` or `features`")
     return False

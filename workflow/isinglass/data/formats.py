@@ -2,29 +2,19 @@
 
 from pathlib import Path
 
-_TABLES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab")
-_PACKINGS = (".gz", ".bz2", ".xz", ".zip")
-_FORMATS = {
-    **dict.fromkeys(_TABLES, "table"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
-    **{".npz": "npz", ".h5": "hdf5", ".hdf5": "hdf5", ".mat": "matlab", ".arff": "arff"},
-}
-LIBSVM_ADVICE = (
-    "convert a LIBSVM file with: import numpy, sklearn.datasets as d; "
-    "X, y = d.load_svmlight_file({!r}); numpy.savez('mine.npz', X=X.toarray(), y=y)"
-)
+TABLES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_FORMATS = (*TABLES, *WORKBOOKS, ".npz", ".h5", ".hdf5", ".mat", ".arff")
+LIBSVM = "for LIBSVM: X, y = sklearn.datasets.load_svmlight_file(FILE); numpy.savez('a', X=X.toarray(), y=y)"
 IDX_FILES = ("train-images-idx3-ubyte", "train-labels-idx1-ubyte")
 
 
 def format_of(path: Path) -> str:
-    if path.suffix.lower() in _PACKINGS and Path(path.stem).suffix.lower() in _TABLES:
-        return "table"
-    if path.suffix.lower() not in _FORMATS:
-        raise ValueError(
-            f"the name must end in one of {', '.join(_FORMATS)}, and a table's may go on with "
-            f"{', '.join(_PACKINGS)}; {LIBSVM_ADVICE.format(str(path))}"
-        )
-    return _FORMATS[path.suffix.lower()]
+    """The suffix, or for a compressed table the one before."""
+    packed = path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip")
+    if (suffix := Path(path.stem if packed else path).suffix.lower()) not in (TABLES if packed else _FORMATS):
+        raise ValueError(f"the name must end in one of {', '.join(_FORMATS)}, or like .csv.gz; {LIBSVM}")
+    return suffix
 
 
 def find_idx_files(folder: Path) -> list[Path]:

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.data.arrays import open_arrays, select_arrays
-from isinglass.data.columns import Selection, Sheet, blaming
+from isinglass.data.columns import Selection, blaming
 from isinglass.data.features import as_numbers, numbers_the_rows
-from isinglass.data.formats import format_of
+from isinglass.data.formats import TABLES, WORKBOOKS, format_of
 from isinglass.data.labels import missing_labels, tidy_labels
 from isinglass.data.scaling import standardiser
-from isinglass.data.tables import parse_table, read_text, read_workbook
+from isinglass.data.tables import read_table
 from isinglass.store.files import PathLike
 
 Columns = str | int | Sequence[str | int]
@@ -51,9 +51,7 @@ def load_dataset(
         path, label, features=features, ignore=ignore, decimal=decimal, header=header, missing=missing
     )
     if dropped:
-        warnings.warn(
-            f"{path}: dropped {dropped:,} of {dropped + len(labels):,} rows as incomplete", stacklevel=2
-        )
+        warnings.warn(f"{path}: dropped {dropped:,} incomplete rows, kept {len(labels):,}", stacklevel=2)
     return (standardiser(inputs)(inputs) if scale else inputs), labels
 
 
@@ -73,50 +71,26 @@ def read_dataset(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}')
     if missing not in ("refuse", "drop"):
         raise ValueError(f'missing must be "refuse" or "drop", not {missing!r}')
-    selection = Selection(
-        str(label), *([str(name) for name in np.atleast_1d(given)] for given in (features, ignore))
-    )
+    chosen, ignored = ([str(name) for name in np.atleast_1d(given)] for given in (features, ignore))
+    selection, mark, is_matrix = Selection(str(label), chosen, ignored), ".", False
     with blaming(path):
-        if (kind := format_of(path)) in ("table", "workbook"):
-            sheet = parse_table(
-                (read_text if kind == "table" else read_workbook)(path), selection, decimal, header
-            )
+        if format_of(path) in TABLES + WORKBOOKS:
+            cells, labels, mark = read_table(path, selection, decimal, header)
         else:
-            with open_arrays(path, kind) as arrays:
-                sheet = select_arrays(arrays, selection)
-        return _judge(sheet, chosen=bool(selection.features), drop=missing == "drop")
-
-
-def _judge(sheet: Sheet, chosen: bool, drop: bool) -> Dataset:
-    numbers = [
-        (column, values)
-        for column, values in zip(sheet.features, as_numbers(sheet), strict=True)
-        if chosen or values.ndim > 1 or len(sheet.features) == 1 or not numbers_the_rows(column, values)
-    ]
-    if not numbers:
-        raise ValueError(f"there are no features beside the labels in {sheet.label.title}")
-    gaps = [(sheet.label, missing_labels(sheet.label.values))]
-    gaps += [
-        (column, ~np.isfinite(values).reshape(len(values), -1).all(axis=1)) for column, values in numbers
-    ]
-    kept = ~np.any([rows for _, rows in gaps], axis=0)
-    if not kept.any() or not (drop or kept.all()):
-        column, rows = max(gaps, key=lambda gap: gap[1].sum())
-        raise ValueError(
-            f"row {sheet.rows[rows.argmax()]}, {column.title} is empty, missing or infinite; "
-            + (
-                'set `missing` to "drop" to drop such rows'
-                if kept.any()
-                else "leave the column out with `ignore`"
-            )
-        )
-    blocks = [
-        values.reshape(len(kept), -1)
-        if values.dtype.kind == "f"
-        else values.reshape(len(kept), -1).astype(float)
-        for _, values in numbers
-    ]
-    inputs = blocks[0] if len(blocks) == 1 else np.vstack([block.T for block in blocks]).T
-    inputs = np.require(inputs if kept.all() else inputs[kept], requirements=["C", "W"])
-    names = [c.name + f"[{i}]" * (v.ndim > 1) for c, v in numbers for i in range(v.size // len(v))]
-    return Dataset(inputs, tidy_labels(sheet, kept, inputs), names, len(kept) - len(inputs))
+            with open_arrays(path) as arrays:
+                cells, labels, is_matrix = select_arrays(arrays, selection)
+        numbers = as_numbers(cells, mark, ungroup=decimal is not None)
+        if not (chosen or is_matrix) and numbers.shape[1] > 1:
+            numbers = numbers.loc[:, [not numbers_the_rows(*column) for column in numbers.items()]]
+        if numbers.empty:
+            raise ValueError(f"there are no features beside the labels in {labels.name!r}")
+        inputs = numbers.to_numpy(np.float32 if (numbers.dtypes == np.float32).all() else np.float64)
+        gaps = np.c_[missing_labels(labels), ~np.isfinite(inputs)]
+        kept = ~gaps.any(axis=1)
+        if not kept.any() or (missing == "refuse" and not kept.all()):
+            worst = gaps.sum(axis=0).argmax()
+            place = f"row {labels.index[gaps[:, worst].argmax()]}, column {[labels.name, *numbers][worst]!r}"
+            advice = '`missing="drop"` drops such rows' if kept.any() else "`ignore` it: no row is complete"
+            raise ValueError(f"{place} is empty, missing or infinite; {advice}")
+        inputs = np.require(inputs if kept.all() else inputs[kept], requirements=["C", "W"])
+        return Dataset(inputs, tidy_labels(labels[kept], inputs), list(numbers), len(kept) - len(inputs))
