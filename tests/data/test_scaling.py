@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
@@ -8,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 from isinglass.data.scaling import dominant_feature, standardiser
 
 
-@pytest.mark.parametrize(("centre", "scale"), itertools.product([True, False], repeat=2))
+@pytest.mark.parametrize(("centre", "scale"), [(True, True), (True, False), (False, True), (False, False)])
 def test_other_inputs_are_scaled_by_the_training_set_as_scikit_learn_does(centre, scale):
     inputs = np.c_[load_breast_cancer().data, np.full(569, 0.1)]
     training, other = inputs[:300], inputs[300:] + 1

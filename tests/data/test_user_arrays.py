@@ -53,10 +53,10 @@ def test_arrays_give_the_same_as_a_table(archive, features):
         ({"x": INPUTS, "z": LABELS}, "no column or array is named 'y'"),
         ({"x": INPUTS[:2], "y": LABELS}, r"3 labels, but .* \(2, 2\)"),
         ({"x": INPUTS, "x_test": INPUTS, "y": LABELS}, "name their array with `features`"),
-        ({"x": np.where(INPUTS == 7, np.nan, INPUTS), "y": LABELS}, "row 3, column 'x.0.' .* missing"),
+        ({"x": np.where(INPUTS == 7, np.nan, INPUTS), "y": LABELS}, "row 3, array x.0. .* missing"),
         ({"x": ["aa", "bb", "cc"], "y": LABELS}, "nor a number"),
         ({"x": INPUTS, "y": np.ones((3, 3))}, "one label for each pattern"),
-        ({"x": INPUTS, "y": [0, np.nan, 1]}, "row 2, column 'y' .* missing"),
+        ({"x": INPUTS, "y": [0, np.nan, 1]}, "row 2, array y .* missing"),
     ],
 )
 def test_faulty_arrays_are_refused(archive, contents, cause):

@@ -81,24 +81,27 @@ def test_a_table_as_people_save_it_gives_the_clean_result(read, text):
 
 
 REFUSED = {
-    "empty cell": (CLEAN.replace("3.25", ""), "row 3, column 'width' is empty.*`missing"),
-    "empty column": ("a,b,class\n1,,x\n2,,y", "row 2, column 'b' is empty.*`ignore`"),
-    "text": ("Title\n\n" + GERMAN.replace("0,2", "thin"), "row 6, column 'width' holds 'thin'.*`ignore`"),
-    "one word and a number": ("a,class\n0,x\nthin,y\n0,x", "row 3, column 'a' holds 'thin'"),
-    "two amounts with a unit": ("a,class\n$10,x\n$9,y\n$9,x", "row 2, column 'a' holds"),
-    "NaN": (CLEAN.replace("4.9", "NaN"), "row 3, column 'length' .* missing"),
-    "infinity": (CLEAN.replace("4.9", "-inf"), "row 3, column 'length' .* infinite"),
-    "mixed decimal marks": (GERMAN.replace("0,2", "0.2"), "row 2, column 'length' holds '5,1'.*`decimal`"),
-    "short row": (CLEAN.replace("4.9,3.25,wild iris", "4.9,3.25"), "row 3, column 'class' is empty"),
+    "empty cell": (CLEAN.replace("3.25", ""), r"row 3, column 2 \('width'\) is empty.*`missing"),
+    "empty column": ("a,b,class\n1,,x\n2,,y", "row 2, column . .'b'. is empty.*`ignore`"),
+    "text": ("Title\n\n" + GERMAN.replace("0,2", "thin"), "row 6, column . .'width'. holds 'thin'.*`ignore`"),
+    "one word and a number": ("a,class\n0,x\nthin,y\n0,x", "row 3, column . .'a'. holds 'thin'"),
+    "two amounts with a unit": ("a,class\n$10,x\n$9,y\n$9,x", "row 2, column . .'a'. holds"),
+    "NaN": (CLEAN.replace("4.9", "NaN"), "row 3, column . .'length'. .* missing"),
+    "infinity": (CLEAN.replace("4.9", "-inf"), "row 3, column . .'length'. .* infinite"),
+    "mixed decimal marks": (
+        GERMAN.replace("0,2", "0.2"),
+        "row 2, column . .'length'. holds '5,1'.*`decimal`",
+    ),
+    "short row": (CLEAN.replace("4.9,3.25,wild iris", "4.9,3.25"), "row 3, column . .'class'. is empty"),
     "long row": (CLEAN.replace("4.9", "4,9"), "row 3 has more cells"),
     "long row, far down": ("a,class\n" + "0.5,x\n" * 300 + "1,5,y", "line 302"),
     "decimal commas between commas": ("a,class\n1,5,x\n2,5,y\n1,25,x", "row 2 has more cells"),
-    "index of a filtered table": (indexed("", step=7), "column '' may hold identifiers"),
-    "identifiers with gaps": (indexed("id", first=1, step=2), "'id' may hold identifiers"),
+    "index of a filtered table": (indexed("", step=7), "column . .''. may hold identifiers"),
+    "identifiers with gaps": (indexed("id", first=1, step=2), "'id'. may hold identifiers"),
     "no such label": (CLEAN.replace("class", "kind"), "no header names a column 'class'.*`header=False`"),
     "two label columns": (CLEAN.replace("width", "class"), "more than one column"),
-    "one class in two spellings": (CLEAN.replace("0.2,rosé", "0.2,Rosé"), "row 2 .* row 4 .* look alike"),
-    "1.1 and 1.10": ("a,class\n5,1.1\n2,1.10", "'1.1' in row 2 .* '1.10' in row 3"),
+    "one class in two spellings": (CLEAN.replace("0.2,rosé", "0.2,Rosé"), "row 2.* row 4.* look alike"),
+    "1.1 and 1.10": ("a,class\n5,1.1\n2,1.10", "'1.1' in row 2.* '1.10' in row 3"),
     "01 and 1": ("a,class\n5,01\n2,1", "look alike"),
     "beyond a float's digits": ("a,class\n5,10000000000000000\n2,10000000000000001", "look alike"),
     "totals": ("class,a\nx,1\ny,2\nTotal,3", "row 4, labelled 'Total', sums up the others"),
@@ -170,7 +173,7 @@ def test_a_rare_letter_far_down_is_decoded(read, word, encoding):
 @pytest.mark.parametrize("word", ["NA", "?", "NaN", "nan", " ", "-", "#DIV/0!", "NULL"])
 def test_a_missing_label_is_refused_by_its_row_or_dropped(read, word):
     text = f"u,class\n1.5,left\n0.3,{word}\n2,right\n?,left"
-    with pytest.raises(ValueError, match=r"row 3, column 'class' is empty, missing .*`missing="):
+    with pytest.raises(ValueError, match=r"row 3, column . .'class'. is empty, missing .*`missing="):
         read(text)
     with pytest.warns(UserWarning, match="dropped 2 incomplete rows, kept 2"):
         inputs, labels = read(text, missing="drop")
@@ -219,7 +222,7 @@ MEASUREMENTS = {
 @pytest.mark.parametrize("name", IDENTIFIERS)
 def test_identifiers_under_any_name_are_refused_until_an_option_names_them(read, name):
     text = with_column(name, IDENTIFIERS[name])
-    with pytest.raises(ValueError, match=f"column '{name}' may hold identifiers.*`ignore` or `features`"):
+    with pytest.raises(ValueError, match=f"column . .'{name}'. may hold identifiers.*`ignore` or `features`"):
         read(text)
     assert read(text, ignore=name)[0].max() == 1
     np.testing.assert_array_equal(read(text, features=["u", name])[0][:, 1], IDENTIFIERS[name])
@@ -244,13 +247,13 @@ def test_large_measurements_load(read, name):
     ids=range(7),
 )
 def test_numbers_that_may_be_grouped_are_refused_until_decimal_is_set(read, text, decimal, incomes):
-    with pytest.raises(ValueError, match=r"row \d+, column 'income' holds .*`decimal`"):
+    with pytest.raises(ValueError, match=r"row \d+, column . .'income'. holds .*`decimal`"):
         read(text)
     assert read(text, decimal=decimal)[0][:, -1].tolist() == incomes
 
 
 def test_a_point_that_groups_nothing_is_no_number_beside_decimal_commas(read):
-    with pytest.raises(ValueError, match=r"row 4, column 'width' holds '0\.2'"):
+    with pytest.raises(ValueError, match=r"row 4, column . .'width'. holds '0\.2'"):
         read(GERMAN.replace("0,2", "0.2"), decimal=",")
 
 

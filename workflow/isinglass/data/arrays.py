@@ -54,8 +54,8 @@ def read_array(arrays: Mapping[str, Any], name: str) -> NDArray:
     return np.strings.decode(values.astype(bytes), "utf-8") if encoded else values
 
 
-def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> tuple[pd.DataFrame, pd.Series, bool]:
-    """The features, the labels, and whether the features are a matrix, whose columns cannot be chosen."""
+def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> tuple:
+    """The features, their names, the labels, and whether a matrix holds features that cannot be chosen."""
     if len(arrays) == 1 and selection.label not in arrays:  # a table without a header
         arrays = {str(i): column for i, column in enumerate(np.atleast_2d(read_array(arrays, *arrays).T))}
     label, positions = selection.positions(names := list(arrays))
@@ -72,8 +72,8 @@ def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> tuple[pd.D
         values = np.moveaxis(values, 0 if len(values) == len(rows) else -1, 0)  # last, as is usual in MATLAB
         columns = [name + f"[{i}]" * (values.size > len(rows)) for i in range(values.size // len(rows))]
         blocks.append(pd.DataFrame(values.reshape(len(rows), -1), rows, columns, copy=False))
-    features = pd.concat(blocks, axis=1)
-    return features, pd.Series(labels, rows, name=names[label]), features.shape[1] > len(positions)
+    features, titled = pd.concat(blocks, axis=1), pd.Series(labels, rows, name=f"array {names[label]}")
+    return features.add_prefix("array "), list(features), titled, features.shape[1] > len(positions)
 
 
 def _labels(name: str, values: NDArray) -> NDArray:

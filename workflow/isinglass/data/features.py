@@ -25,7 +25,7 @@ def as_numbers(features: pd.DataFrame, decimal: str, ungroup: bool) -> pd.DataFr
         numbers = {cell: _number(cell, code, decimal, ungroup) for cell in cells[i]}
         for row, cell in cells[i].items():
             if numbers[cell] is None:
-                place = f"row {row}, column {cells[i].name!r} holds {str(cell)[:40]!r}"
+                place = f"row {row}, {cells[i].name} holds {str(cell)[:40]!r}"
                 raise ValueError(f"{place}, neither one of two words nor a number; use `ignore` or `decimal`")
         features.isetitem(i, features.iloc[:, i].map(numbers).astype(float))
     return features
@@ -42,12 +42,15 @@ def _number(cell: object, code: dict[str, int], decimal: str, ungroup: bool) -> 
 
 def numbers_the_rows(name: str, column: pd.Series) -> bool:
     """Whether a column plainly does. One that may hold identifiers is refused."""
-    values = np.extract(np.isfinite(column.to_numpy()), column.to_numpy(float))
-    if len(values) < 2 or (name and np.any(values != np.round(values))):
+    values, sure, likely = column.to_numpy(), _SURE_NAME.search(name), _LIKELY_NAME.search(name)
+    if not sure and values.min() >= 0 and values.max() < min(len(values) - 1, 1000):  # pixels, grades, ages
+        return False
+    if len(values := values[np.isfinite(values)] * 1.0) < 2 or (name and np.any(values != np.round(values))):
         return False
     rows, repeats, steps = len(values), len(values) - len(np.unique(values)), np.diff(values)
-    sure, likely, counts = _SURE_NAME.search(name), _LIKELY_NAME.search(name), np.all(steps == 1)
-    if counts and values[0] in (0, 1) and (sure or likely or name == "X"):  # R's name for an index
+    if (
+        (counts := np.all(steps == 1)) and values[0] in (0, 1) and (sure or likely or name == "X")
+    ):  # R's name for an index
         return True
     low, middle, high = np.percentile(values, [25, 50, 75])
     by_chance = rows**2 / (4 * (high - low) + 2)  # the repeats among measurements of this spread
@@ -56,5 +59,5 @@ def numbers_the_rows(name: str, column: pd.Series) -> bool:
     code_like = 1000 <= middle < 1e10 and high < 3 * low and np.mean(values % 10 == 0) < 0.5
     telling = likely or (middle >= 1e6 and (repeats > 20 * by_chance or high < 1.01 * low))
     if sure or serial or (counts and rows > 2) or (code_like and telling):
-        raise ValueError(f"column {name!r} may hold identifiers; name it under `ignore` or `features`")
+        raise ValueError(f"{column.name} may hold identifiers; name it under `ignore` or `features`")
     return False

@@ -18,20 +18,17 @@ def missing_labels(labels: pd.Series) -> NDArray[np.bool_]:
     blank = "#.+[!?]|-?inf" + "|none|unknown" * any(map(NUMBER.fullmatch, words.values()))
     blank += "|[-–—.]+" * ("+" not in words.values())
     absent = [label for label, word in words.items() if word in MISSING or re.fullmatch(blank, word, re.I)]
-    return (labels.isna() | labels.isin(absent)).to_numpy()
+    return labels.isin(absent).to_numpy()
 
 
 def tidy_labels(labels: pd.Series, inputs: NDArray) -> NDArray:
     """Numbers where all labels are numbers, so that 10 sorts after 2; otherwise words without padding."""
-    if labels.dtype.kind not in "biuf":
-        labels = labels.astype(str).str.strip()
-        classes = labels.drop_duplicates()
-        numeric = all(map(NUMBER.fullmatch, classes))
-        _check_spellings(classes, numeric)
-        if classes.index[-1] == labels.index[-1] and _sums_up(last := labels.iloc[-1], inputs):
+    if (values := labels.to_numpy(copy=True)).dtype.kind not in "biuf":
+        which, classes = pd.factorize(labels)[0], labels.drop_duplicates().astype(str).str.strip()
+        _check_spellings(classes, numeric := all(map(NUMBER.fullmatch, classes)))
+        if classes.index[-1] == labels.index[-1] and _sums_up(last := classes.iloc[-1], inputs):
             raise ValueError(f"row {labels.index[-1]}, labelled {last!r}, sums up the others; delete it")
-        labels = pd.to_numeric(labels.str.replace(",", ".")) if numeric else labels
-    values = np.array(labels, None if labels.dtype.kind in "biuf" else str)
+        values = np.array([float(word.replace(",", ".")) if numeric else word for word in classes])[which]
     whole = values.dtype.kind == "f" and np.all((values == np.round(values)) & (np.abs(values) < 2**53))
     return values.astype(np.int64) if whole else values
 
@@ -39,7 +36,7 @@ def tidy_labels(labels: pd.Series, inputs: NDArray) -> NDArray:
 def _check_spellings(classes: pd.Series, numeric: bool) -> None:
     seen: dict[str | float, tuple[str, str]] = {}
     for row, word in classes.items():
-        place = f"{word[:60]!r} in row {row} of column {classes.name!r}"
+        place = f"{word[:60]!r} in row {row}, {classes.name}"
         if "\n" in word:
             raise ValueError(f"the label {place} spans several rows; look for a quotation mark left open")
         folded = " ".join(unicodedata.normalize("NFKC", word).casefold().split()).removesuffix(".")

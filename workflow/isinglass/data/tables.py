@@ -22,7 +22,7 @@ _SNIFFER.preferred = ["\t", ";", ",", "|", " "]
 
 
 def read_table(path: Path, selection: Selection, decimal: str | None, header: bool) -> tuple:
-    """The features, the labels and the decimal mark. Rows have the numbers that an editor shows."""
+    """The features, their names, the labels and the decimal mark. Rows and columns are as an editor counts."""
     separator, above, top = _first_rows(text := _text(path), selection.label, header)
     if separator == "\t" and len({sum(map(bool, row)) for row in top}) == 1 < len(set(map(len, top))):
         # Tabs that align the cells, since only their number differs from row to row.
@@ -46,13 +46,14 @@ def read_table(path: Path, selection: Selection, decimal: str | None, header: bo
         raise ValueError(f"row {surplus.index[0]} has more cells than the first, which has {len(names)}")
     if header and _is_data(list(filter(None, names)), names[label] in frame[label].values, selection.label):
         raise ValueError(f"row {above} is no header; give `label` as a position, with `header=False`")
+    titles = [f"column {i + 1} ({repr(n) if header else 'position ' + n})" for i, n in enumerate(names)]
     fractional = {i: numbers[i] for i in features if decimal is None and frame[i].dtype.kind != "i"}
-    _check_grouping(fractional, parse, names, separator + mark)
+    _check_grouping(fractional, parse, titles, separator + mark)
     # Padding makes columns with neither a name nor a value, and R and pandas give none to the rows' names.
     idle = {i for i in features if not (header and names[i]) and frame[i].isna().all()}
     idle |= {0} if not names[0] and frame[0].dtype == "str" and frame[0].is_unique else set()
-    named = frame.rename(columns=dict(enumerate(names)))
-    return named.iloc[:, [i for i in features if i not in idle]], named.iloc[:, label], mark
+    features, frame = [i for i in features if i not in idle], frame.rename(columns=dict(enumerate(titles)))
+    return frame.iloc[:, features], [names[i] for i in features], frame.iloc[:, label], mark
 
 
 def _text(path: Path) -> bytes:
@@ -113,7 +114,7 @@ def _is_data(names: list[str], label_is_a_class: bool, label: str) -> bool:
     return numeric + label_is_a_class + bool(POSITION.fullmatch(label)) > 1 and not counted
 
 
-def _check_grouping(numbers: dict[int, list[str]], parse: Callable, names: list[str], dialect: str) -> None:
+def _check_grouping(numbers: dict[int, list[str]], parse: Callable, titles: list[str], dialect: str) -> None:
     """A mark that is always followed by three digits may group thousands instead.
 
     47 beside 1,400 is suspect, since what writes 1,400 for 1.4 would write 47,000. A whole column like that
@@ -129,5 +130,5 @@ def _check_grouping(numbers: dict[int, list[str]], parse: Callable, names: list[
         mixed = len(marked) < len(cells) and (dialect != ",." or marked.str.endswith("0").any())
         trusted = (shown or dialect in (",.", ";,")) and not mixed
         if len(marked) and not trusted and all(map(_WHOLE_OR_GROUPED.fullmatch, cells)):
-            place = f"row {marked.index[0]}, column {names[i]!r} holds {marked.iloc[0]!r}"
+            place = f"row {marked.index[0]}, {titles[i]} holds {marked.iloc[0]!r}"
             raise ValueError(f"{place}, whose mark may group thousands; set `decimal` to '.' or ','")

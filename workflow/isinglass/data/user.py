@@ -75,22 +75,23 @@ def read_dataset(
     selection, mark, is_matrix = Selection(str(label), chosen, ignored), ".", False
     with blaming(path):
         if format_of(path) in TABLES + WORKBOOKS:
-            cells, labels, mark = read_table(path, selection, decimal, header)
+            cells, names, labels, mark = read_table(path, selection, decimal, header)
         else:
             with open_arrays(path) as arrays:
-                cells, labels, is_matrix = select_arrays(arrays, selection)
+                cells, names, labels, is_matrix = select_arrays(arrays, selection)
         numbers = as_numbers(cells, mark, ungroup=decimal is not None)
         if not (chosen or is_matrix) and numbers.shape[1] > 1:
-            numbers = numbers.loc[:, [not numbers_the_rows(*column) for column in numbers.items()]]
+            real = [i for i, name in enumerate(names) if not numbers_the_rows(name, numbers.iloc[:, i])]
+            numbers, names = numbers.iloc[:, real], [names[i] for i in real]
         if numbers.empty:
-            raise ValueError(f"there are no features beside the labels in {labels.name!r}")
+            raise ValueError(f"there are no features beside the labels in {labels.name}")
         inputs = numbers.to_numpy(np.float32 if (numbers.dtypes == np.float32).all() else np.float64)
         gaps = np.c_[missing_labels(labels), ~np.isfinite(inputs)]
         kept = ~gaps.any(axis=1)
         if not kept.any() or (missing == "refuse" and not kept.all()):
             worst = gaps.sum(axis=0).argmax()
-            place = f"row {labels.index[gaps[:, worst].argmax()]}, column {[labels.name, *numbers][worst]!r}"
+            place = f"row {labels.index[gaps[:, worst].argmax()]}, {[labels.name, *numbers][worst]}"
             advice = '`missing="drop"` drops such rows' if kept.any() else "`ignore` it: no row is complete"
             raise ValueError(f"{place} is empty, missing or infinite; {advice}")
-        inputs = np.require(inputs if kept.all() else inputs[kept], requirements=["C", "W"])
-        return Dataset(inputs, tidy_labels(labels[kept], inputs), list(numbers), len(kept) - len(inputs))
+        inputs = np.require(inputs if kept.all() else inputs[kept], requirements="W")
+        return Dataset(inputs, tidy_labels(labels[kept], inputs), names, len(kept) - len(inputs))
