@@ -1,3 +1,4 @@
+from .data.snapshots import load_snapshots as load_snapshots
 from .data.user import load_dataset as load_dataset
 from .dos.curve import DensityOfStates as DensityOfStates
 from .dos.enumeration import exact_density_of_states as exact_density_of_states
