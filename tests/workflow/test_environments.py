@@ -11,7 +11,7 @@ from studies import ROOT
 from isinglass.store.code import PACKAGE, library_code
 
 CONDA_NAMES = {"PIL": "pillow", "matplotlib": "matplotlib-base", "cycler": "matplotlib-base"}
-CONDA_NAMES |= {"charset_normalizer": "charset-normalizer"}
+CONDA_NAMES |= {"bs4": "beautifulsoup4"}
 CONDA_NAMES |= {"llvmlite": "numba", "pydantic_core": "pydantic", "requests": "pooch"}
 # Modules that a script imports by name, and the ones that every job uses but no identity counts.
 BY_NAME = {"draw_figure": "papers/*/*.py", "compute_dos_curves": "dos/patterns/*.py"}
