@@ -97,6 +97,11 @@ def test_a_missing_label_is_dropped_with_its_pattern(archive, labels):
     assert (inputs.tolist(), kept.tolist()) == (INPUTS[::2].tolist(), labels[::2])
 
 
+def test_big_endian_arrays_are_read(archive):
+    path = write_arrays(archive, x=INPUTS.astype(">f8"), y=np.array([0, 1, 0], ">i4"))
+    assert [array.tolist() for array in ig.load_dataset(path, "y")] == [INPUTS.tolist(), [0, 1, 0]]
+
+
 def test_a_lone_matrix_is_a_table_without_a_header(archive):
     inputs, labels = ig.load_dataset(write_arrays(archive, data=np.c_[[0, 1, 0], INPUTS]), 0)
     assert (inputs.tolist(), labels.tolist()) == (INPUTS.tolist(), [0, 1, 0])

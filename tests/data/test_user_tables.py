@@ -62,6 +62,11 @@ SAME_AS_CLEAN = {
     "UTF-16 with tabs, as Excel's Unicode Text": CLEAN.replace(",", "\t")
     .replace("\n", "\r\n")
     .encode("utf-16"),
+    "a line break in a name": CLEAN.replace("length", '"length\n(cm)"'),
+    "a quotation mark in the title": '"Flowers\n' + CLEAN,
+    "a true minus sign": CLEAN.replace("-", "−"),
+    "other separators in a name": CLEAN.replace("length", "|length|; cm"),
+    "tabs after the rows": CLEAN.replace(",", "\t").replace("é\n", "é\t\n").replace("iris", "iris\t\t"),
     "bars": CLEAN.replace(",", "|"),
     "doubled tabs": CLEAN.replace(",", "\t").replace("\t3.25", "\t\t3.25").replace("\tclass", "\t\t\tclass"),
     "aligned": '# by class\n#  length width class\n  5.1  -3.5 rosé\n\n  4.9\t3.25 "wild iris" \n  7     0.2 rosé',
@@ -90,7 +95,7 @@ REFUSED = {
     "infinity": (CLEAN.replace("4.9", "-inf"), "row 3, column . .'length'. .* infinite"),
     "mixed decimal marks": (
         GERMAN.replace("0,2", "0.2"),
-        "row 2, column . .'length'. holds '5,1'.*`decimal`",
+        "row 4, column . .'width'. holds '0.2'.*`decimal`",
     ),
     "short row": (CLEAN.replace("4.9,3.25,wild iris", "4.9,3.25"), "row 3, column . .'class'. is empty"),
     "long row": (CLEAN.replace("4.9", "4,9"), "row 3 has more cells"),
@@ -110,7 +115,6 @@ REFUSED = {
     "no header": ("1,2,other\n3,4,class\n5,6,class\n7,8,other", "row 2 is no header"),
     "header only": ("a,class\n\n", "above rows"),
     "nothing": ("", "empty"),
-    "no text": (bytes([129, 141, 0, 255]), "not text"),
     "open quotation mark": (CLEAN.replace("wild", '"wild'), "EOF inside string"),
     "two open quotation marks": (CLEAN.replace(",rosé", ',"rosé'), "quotation mark"),
 }
@@ -127,6 +131,7 @@ def test_options_settle_what_a_table_leaves_open(read):
     assert read("a;class\n1,400;x\n47,000;y")[0].tolist() == [[1.4], [47]]
     np.testing.assert_array_equal(read(indexed("", step=7), ignore=[""])[0], INPUTS)
     np.testing.assert_array_equal(read(CLEAN, features=["WIDTH", "length"])[0], INPUTS[:, ::-1])
+    assert read("at,a,class\n2024-01-01 12:30,0.5,x\n2024-01-01 12:45,2,y", ignore="at")[0].sum() == 2.5
     assert read(indexed("id"), features="id")[0].tolist() == [[0], [1], [2]]
     with pytest.raises(ValueError, match="no column or array is named 'hight'"):
         read(CLEAN, ignore="hight")
@@ -164,8 +169,16 @@ def test_compressed_tables_and_workbooks_give_the_clean_result(tmp_path, name):
         ig.load_dataset(tmp_path / name, "kind")
 
 
+def test_a_workbook_is_read_from_the_first_sheet_that_names_the_label(tmp_path):
+    with pd.ExcelWriter(tmp_path / "mine.xlsx") as book:
+        pd.DataFrame({"notes": ["by kind"]}).to_excel(book, sheet_name="cover")
+        for scale in 1, 2:
+            pd.DataFrame({"a": scale * INPUTS[:, 0], "kind": LABELS}).to_excel(book, sheet_name=f"{scale}")
+    np.testing.assert_array_equal(ig.load_dataset(tmp_path / "mine.xlsx", "kind")[0], INPUTS[:, :1])
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
-@pytest.mark.parametrize("word", ["é", "€", "µg ±°", "Größe"])
+@pytest.mark.parametrize("word", ["é", "€", "µg ±°", "a–b", "Größe"])
 def test_a_rare_letter_far_down_is_decoded(read, word, encoding):
     assert read(("a,class\n" + "1,x\n" * 2000 + f"2,{word}").encode(encoding))[1][-1] == word
 
@@ -268,6 +281,15 @@ def test_a_table_without_a_header_is_read_by_positions(read, name, separator):
     assert (inputs.tolist(), labels.tolist()) == ([[1.5, -0.2], [-0.7, -1], [0.3, 0.9]], ["p", "q", "q"])
     assert read(text, name, 2, header=False, ignore=0)[0].tolist() == [[-0.2], [-1], [0.9]]
     assert read(text, name, 2, header=False, features=[-2, 0])[0][0].tolist() == [-0.2, 1.5]
+
+
+def test_an_incomplete_first_row_is_neither_a_title_nor_a_header(read):
+    with pytest.raises(ValueError, match=r"row 1, column 3 .* missing"):
+        read("1.5,,\n1,2.5,x\n3,4.5,y", label=-1, header=False)
+    with pytest.raises(ValueError, match=r"row 1, column 1 .* missing"):
+        read("#N/A,2,x\n1,2.5,x\n3,4.5,y", label=-1, header=False)
+    with pytest.raises(ValueError, match="row 1 is no header"):
+        read("?,?,x\n1,2.5,z\n3,4.5,y", label=-1)
 
 
 def test_a_number_is_a_name_before_it_is_a_position(read):

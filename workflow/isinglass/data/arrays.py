@@ -51,7 +51,8 @@ def read_array(arrays: Mapping[str, Any], name: str) -> NDArray:
     if (values := array.toarray() if hasattr(array, "toarray") else array[...]).dtype.kind not in "biufUSO":
         raise ValueError(f"the array {name!r} holds {values.dtype}, which is neither real numbers nor words")
     encoded = values.size and isinstance(values.flat[0], bytes)
-    return np.strings.decode(values.astype(bytes), "utf-8") if encoded else values
+    native = values.astype(values.dtype.newbyteorder("="), copy=False)  # Fortran's files may be big-endian
+    return np.strings.decode(values.astype(bytes), "utf-8") if encoded else native
 
 
 def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> tuple:

@@ -11,7 +11,8 @@ MAX_BYTES = 4 * 10**9
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 POSITION = re.compile(r"-?\d+")
 # Spelled out, because "Na" and "None" can be honest words.
-MISSING = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "missing")
+MISSING: tuple[str, ...] = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL")
+MISSING += ("null", "missing", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 
 
 class Selection(NamedTuple):

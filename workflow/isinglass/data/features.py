@@ -32,7 +32,7 @@ def as_numbers(features: pd.DataFrame, decimal: str, ungroup: bool) -> pd.DataFr
 
 
 def _number(cell: object, code: dict[str, int], decimal: str, ungroup: bool) -> float | None:
-    word = str(cell).strip()
+    word = str(cell).strip().replace("−", "-")
     if ungroup and isinstance(cell, str) and (grouped := _GROUPED.fullmatch(word)) and grouped[1] != decimal:
         word = word.replace(grouped[1], "")
     if NUMBER.fullmatch(word) and (isinstance(cell, float) or ".,".replace(decimal, "") not in word):
@@ -40,12 +40,12 @@ def _number(cell: object, code: dict[str, int], decimal: str, ungroup: bool) -> 
     return code.get(word.casefold(), np.nan if word in (*MISSING, "-", ".", "None") else None)
 
 
-def numbers_the_rows(name: str, column: pd.Series) -> bool:
+def numbers_the_rows(values: np.ndarray, name: str, title: str) -> bool:
     """Whether a column plainly does. One that may hold identifiers is refused."""
-    values, sure, likely = column.to_numpy(), _SURE_NAME.search(name), _LIKELY_NAME.search(name)
+    sure, likely = _SURE_NAME.search(name), _LIKELY_NAME.search(name)
     if not sure and values.min() >= 0 and values.max() < min(len(values) - 1, 1000):  # pixels, grades, ages
         return False
-    if len(values := values[np.isfinite(values)] * 1.0) < 2 or (name and np.any(values != np.round(values))):
+    if len(values := values[np.isfinite(values)]) < 2 or (name and np.any(values != np.round(values))):
         return False
     rows, repeats, steps = len(values), len(values) - len(np.unique(values)), np.diff(values)
     if (
@@ -59,5 +59,5 @@ def numbers_the_rows(name: str, column: pd.Series) -> bool:
     code_like = 1000 <= middle < 1e10 and high < 3 * low and np.mean(values % 10 == 0) < 0.5
     telling = likely or (middle >= 1e6 and (repeats > 20 * by_chance or high < 1.01 * low))
     if sure or serial or (counts and rows > 2) or (code_like and telling):
-        raise ValueError(f"{column.name} may hold identifiers; name it under `ignore` or `features`")
+        raise ValueError(f"{title} may hold identifiers; name it under `ignore` or `features`")
     return False

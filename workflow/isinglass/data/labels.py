@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from isinglass.data.columns import MISSING, NUMBER
 
-_SUMMARY = re.compile(r"\b((sub)?totals?|sum(me)?|average|avg|mean|median|std(ev)?|gesamt)\b", re.I)
+_SUMMARY = re.compile(r"\b((sub)?totals?|sum(me)?|average|avg|mean|median|std(ev)?|min|max|count)\b", re.I)
 
 
 def missing_labels(labels: pd.Series) -> NDArray[np.bool_]:
     words = {label: str(label).strip() for label in labels.unique()}
-    # "None" is a class beside other words, and a dash beside a plus. Excel's errors read like #DIV/0!.
-    blank = "#.+[!?]|-?inf" + "|none|unknown" * any(map(NUMBER.fullmatch, words.values()))
+    # "None" is a class beside other words, and a dash beside a plus.
+    blank = "-?inf" + "|none|unknown" * any(map(NUMBER.fullmatch, words.values()))
     blank += "|[-–—.]+" * ("+" not in words.values())
     absent = [label for label, word in words.items() if word in MISSING or re.fullmatch(blank, word, re.I)]
     return labels.isin(absent).to_numpy()

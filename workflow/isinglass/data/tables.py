@@ -8,79 +8,81 @@ from collections.abc import Callable
 from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 
-import charset_normalizer
 import fsspec
 import pandas as pd
+from bs4 import UnicodeDammit
 
 from isinglass.data.columns import MAX_BYTES, MISSING, NUMBER, POSITION, Selection, check_size
 from isinglass.data.formats import LIBSVM, WORKBOOKS, format_of
 
 _WHOLE_OR_GROUPED = re.compile(r"[+-]?(\d{1,3}|[1-9]\d{0,2}[.,]\d{3})")
 _CELLS = {"skipinitialspace": True, "skip_blank_lines": False, "na_values": MISSING, "keep_default_na": False}
+_CELLS |= {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}  # exact from 3.1
 _SNIFFER = csv.Sniffer()
 _SNIFFER.preferred = ["\t", ";", ",", "|", " "]
 
 
 def read_table(path: Path, selection: Selection, decimal: str | None, header: bool) -> tuple:
     """The features, their names, the labels and the decimal mark. Rows and columns are as an editor counts."""
-    separator, above, top = _first_rows(text := _text(path), selection.label, header)
+    text, separator, above, top = _first_rows(_text(path, selection.label), selection.label, header)
     if separator == "\t" and len({sum(map(bool, row)) for row in top}) == 1 < len(set(map(len, top))):
         # Tabs that align the cells, since only their number differs from row to row.
-        text, top = re.sub(rb"(?<![^\t\r\n])\t+", b"", text), [list(filter(None, row)) for row in top]
+        text = re.sub(rb"(?<![^\t\r\n])\t+|\t+(?![^\r\n])", b"", text)
+        top = [list(filter(None, row)) for row in top]
     names, head = _names(top, header), list(zip_longest(*top, fillvalue=""))
     check_size(values=text.count(b"\n") * len(names))
     label, features = selection.positions(names)
     numbers = {i: list(filter(NUMBER.fullmatch, head[i][header:])) for i in features}
     shown = "".join(map("".join, numbers.values()))
-    commas = "." not in shown and ("," in shown or (separator != "," and re.search(rb",\d", text)))
-    mark = decimal or ("," if commas else ".")
+    commas = shown.count(",") - shown.count(".") or (separator != "," and bool(re.search(rb",\d", text)))
+    mark = decimal or ("," if commas > 0 else ".")
 
     def parse(**options: object) -> pd.DataFrame:
         options |= {"sep": separator.replace(" ", r"\s+"), "decimal": mark, "skiprows": above}
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame = pd.read_csv(io.BytesIO(text), names=range(len(head)), **_CELLS, **options)
-        return frame.set_axis(frame.index + above + 1).dropna(how="all")
+        return frame.set_axis(frame.index + above + 1)
 
-    frame = parse(dtype={label: object})
+    if (frame := parse(dtype={label: object}))[label].hasnans:
+        frame = frame.dropna(how="all")
     if len(surplus := frame.iloc[:, len(names) :].dropna(how="all")):
         raise ValueError(f"row {surplus.index[0]} has more cells than the first, which has {len(names)}")
     if header and _is_data(list(filter(None, names)), names[label] in frame[label].values, selection.label):
-        raise ValueError(f"row {above} is no header; give `label` as a position, with `header=False`")
+        raise ValueError(f"row {above} is no header; use `header=False` and a position, or the label's name")
     titles = [f"column {i + 1} ({repr(n) if header else 'position ' + n})" for i, n in enumerate(names)]
-    fractional = {i: numbers[i] for i in features if decimal is None and frame[i].dtype.kind != "i"}
-    _check_grouping(fractional, parse, titles, separator + mark)
+    settled = {i for i, dtype in enumerate(frame.dtypes) if decimal or dtype.kind == "i"}
+    _check_grouping({i: numbers[i] for i in features if i not in settled}, parse, titles, separator + mark)
     # Padding makes columns with neither a name nor a value, and R and pandas give none to the rows' names.
-    idle = {i for i in features if not (header and names[i]) and frame[i].isna().all()}
+    idle = {i for i in features if not (names[i] if header else any(head[i])) and frame[i].isna().all()}
     idle |= {0} if not names[0] and frame[0].dtype == "str" and frame[0].is_unique else set()
     features, frame = [i for i in features if i not in idle], frame.rename(columns=dict(enumerate(titles)))
     return frame.iloc[:, features], [names[i] for i in features], frame.iloc[:, label], mark
 
 
-def _text(path: Path) -> bytes:
-    """As UTF-8. A workbook's first sheet becomes text too, so that it is judged like any other table."""
+def _text(path: Path, label: str) -> bytes:
+    """As UTF-8. A workbook's sheet becomes text too, so that it is judged like any other table."""
+    check_size(size=path.stat().st_size)
     if format_of(path) in WORKBOOKS:
-        sheet = pd.read_excel(path, engine="calamine", header=None, dtype=object, na_filter=False)
+        book = pd.read_excel(path, None, engine="calamine", header=None, dtype=object, na_filter=False)
+        sheet = max(book.values(), key=lambda cells: label in cells.head(100).to_numpy())  # or else the first
         return sheet.replace(r"[\s;]", " ", regex=True).to_csv(header=False, index=False).encode()
     with fsspec.filesystem("file").open(path, compression="infer") as stream:
         check_size(size=len(content := stream.read(MAX_BYTES + 1)))
-    # The encodings that spreadsheets write. Tables are not prose, so none is rejected for looking like noise.
-    texts = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99)
-    if not texts:
-        raise ValueError('it is not text in UTF-8, UTF-16 or Windows-1252; save it as "CSV UTF-8"')
-    return str(texts.best()).encode()
+    # UTF-16 shows by its byte-order mark. With it, these are the encodings that spreadsheets write.
+    return str(UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup).encode()
 
 
-def _first_rows(text: bytes, label: str, header: bool) -> tuple[str, int, list[list[str]]]:
-    """The separator, the number of lines above the data, and the first cells below any title."""
+def _first_rows(text: bytes, label: str, header: bool) -> tuple[bytes, str, int, list[list[str]]]:
+    """The text, its separator, the number of lines above the data, and the first cells below any title."""
     lines = [line.strip("\n ") for line in islice(io.TextIOWrapper(io.BytesIO(text), "utf-8"), 200)]
     if not (filled := [line for line in lines if re.search(r"\w", line)]):
         raise ValueError("it is empty")
     named, cell = header and not POSITION.fullmatch(label), rf'[ "]*{re.escape(label.strip())}[ "]*'
-    heading = re.compile(rf"[,;\t|]{cell}($|[,;\t|])|^#?{cell}[,;\t|]", re.I)
-    typical = next(filter(heading.search, filled if named else []), filled[len(filled) * 2 // 3])
-    if re.fullmatch(r"[^ :]+( +\d+:[^ :]+)+", typical):
+    heading = re.compile(rf"([,;\t|]){cell}(?:$|\1)|^#?{cell}([,;\t|])", re.I)  # it shows the separator
+    shown = (found[1] or found[2] for found in map(heading.search, filled) if found)
+    if re.fullmatch(r"[-+.\d]+( +\d+:[-+.\deE]+)+( #.*)?", typical := filled[len(filled) * 2 // 3]):
         raise ValueError(LIBSVM)
-    separator = _SNIFFER.sniff(typical + " ", "\t;,| ").delimiter
+    separator = next(shown, " ") if named else _SNIFFER.sniff(typical + " ", "\t;,| ").delimiter
 
     def split(*some: str) -> list[list[str]]:
         bare = (line.expandtabs(1).strip() if separator == " " else line for line in some)
@@ -89,10 +91,15 @@ def _first_rows(text: bytes, label: str, header: bool) -> tuple[str, int, list[l
 
     for below, (line, following) in enumerate(pairwise(lines[:101]), start=1):
         first, usual = split(line.removeprefix("#"))[0], split(typical)[0]  # NumPy's header is a remark
-        remark = line.startswith("#") and (not header or following.startswith("# "))
+        wordy = not any(map(NUMBER.fullmatch, first))
+        remark = line.startswith("#" if wordy else "# ") and (not header or following.startswith("# "))
         fits = label.strip().casefold() in map(str.casefold, first) if named else 2 * len(first) > len(usual)
-        if fits and not remark and sum(map(bool, first)) > 1 and any(map(any, rows := split(*lines[below:]))):
-            return separator, below - (not header), [first, *filter(any, rows)]
+        is_title = remark or (wordy and sum(map(bool, first)) < 2)
+        sample = lines[below : below + 10 + 10**5 // len(first)] if fits and not is_title else []
+        if rows := list(filter(any, split(*sample))):
+            above = below - (not header)  # pandas skips them as lines only if they hold no quotation marks
+            text = text.replace(b'"', b"", "".join(lines[:above]).count('"'))
+            return text, separator, above, [first, *rows]
     lack = f"no header names a column {label!r} above rows (for none, set `header=False`)"
     raise ValueError(f"{lack if named else 'it is no table of two columns'}; it begins {filled[0][:120]!r}")
 
@@ -109,7 +116,7 @@ def _names(top: list[list[str]], header: bool) -> list[str]:
 
 def _is_data(names: list[str], label_is_a_class: bool, label: str) -> bool:
     """It takes two signs, since wavelengths make numbers names. So does pandas, with 0, 1, 2."""
-    numeric = 2 * sum(map(bool, map(NUMBER.fullmatch, names))) >= len(names)
+    numeric = 2 * sum(bool(NUMBER.fullmatch(name)) or name in MISSING for name in names) >= len(names)
     counted = all(str(i) == name for i, name in enumerate(names[: max(3, len(names) - 1)])) and len(names) > 2
     return numeric + label_is_a_class + bool(POSITION.fullmatch(label)) > 1 and not counted
 

@@ -80,18 +80,17 @@ def read_dataset(
             with open_arrays(path) as arrays:
                 cells, names, labels, is_matrix = select_arrays(arrays, selection)
         numbers = as_numbers(cells, mark, ungroup=decimal is not None)
-        if not (chosen or is_matrix) and numbers.shape[1] > 1:
-            real = [i for i, name in enumerate(names) if not numbers_the_rows(name, numbers.iloc[:, i])]
-            numbers, names = numbers.iloc[:, real], [names[i] for i in real]
-        if numbers.empty:
+        inputs = numbers.to_numpy(np.float32 if (numbers.dtypes == np.float32).all() else float, copy=True)
+        titles, asked = list(numbers), chosen or is_matrix or len(names) == 1
+        real = [i for i, n in enumerate(names) if asked or not numbers_the_rows(inputs[:, i], n, titles[i])]
+        if not real:
             raise ValueError(f"there are no features beside the labels in {labels.name}")
-        inputs = numbers.to_numpy(np.float32 if (numbers.dtypes == np.float32).all() else np.float64)
+        inputs = inputs if len(real) == len(names) else inputs[:, real]
         gaps = np.c_[missing_labels(labels), ~np.isfinite(inputs)]
-        kept = ~gaps.any(axis=1)
-        if not kept.any() or (missing == "refuse" and not kept.all()):
-            worst = gaps.sum(axis=0).argmax()
-            place = f"row {labels.index[gaps[:, worst].argmax()]}, {[labels.name, *numbers][worst]}"
-            advice = '`missing="drop"` drops such rows' if kept.any() else "`ignore` it: no row is complete"
-            raise ValueError(f"{place} is empty, missing or infinite; {advice}")
-        inputs = np.require(inputs if kept.all() else inputs[kept], requirements="W")
-        return Dataset(inputs, tidy_labels(labels[kept], inputs), names, len(kept) - len(inputs))
+        if (dropped := gaps.any(axis=1)).all() or (missing == "refuse" and dropped.any()):
+            title = titles[real[worst - 1]] if (worst := gaps.sum(axis=0).argmax()) else labels.name
+            row = labels.index[gaps[:, worst].argmax()]
+            advice = "`ignore` it: no row is whole" if dropped.all() else '`missing="drop"` drops such rows'
+            raise ValueError(f"row {row}, {title} is empty, missing or infinite; {advice}")
+        inputs, labels = (inputs[~dropped], labels[~dropped]) if dropped.any() else (inputs, labels)
+        return Dataset(inputs, tidy_labels(labels, inputs), [names[i] for i in real], int(dropped.sum()))
