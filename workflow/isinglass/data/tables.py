@@ -95,7 +95,7 @@ def _first_rows(text: bytes, label: str, header: bool) -> tuple[bytes, str, int,
         remark = line.startswith("#" if wordy else "# ") and (not header or following.startswith("# "))
         fits = label.strip().casefold() in map(str.casefold, first) if named else 2 * len(first) > len(usual)
         is_title = remark or (wordy and sum(map(bool, first)) < 2)
-        sample = lines[below : below + 10 + 10**5 // len(first)] if fits and not is_title else []
+        sample = lines[below : below + 10 + 10**4 // len(first)] if fits and not is_title else []
         if rows := list(filter(any, split(*sample))):
             above = below - (not header)  # pandas skips them as lines only if they hold no quotation marks
             text = text.replace(b'"', b"", "".join(lines[:above]).count('"'))
