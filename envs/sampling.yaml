@@ -15,7 +15,7 @@ dependencies:
   - threadpoolctl>=3.7,<4
   - pandas>=3.0,<4
   - mlxtend>=0.24,<1
-  - charset-normalizer>=3.5,<4
+  - beautifulsoup4>=4.14,<5
   - fsspec>=2026.9
   - pymatreader>=1.3,<2
   - python-calamine>=0.6,<1
