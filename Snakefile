@@ -24,6 +24,11 @@ include: "workflow/rules/dos.smk"
 include: "workflow/rules/figures.smk"
 
 
+if study.criticality:
+
+    include: "workflow/rules/criticality.smk"
+
+
 rule all:
     """Both papers, and the experiments beyond them."""
     default_target: True
@@ -44,6 +49,6 @@ rule dos:
 
 
 rule extras:
-    """Beyond the papers: your own networks and data, controls, and the link between the studies."""
+    """Beyond the papers: your own networks and data, controls, the critical point, and the link between the studies."""
     input:
         plan.targets["extras"],

@@ -4,6 +4,7 @@
 seed: 1 # every random stream derives from this
 results_dir: results
 figures_dir: figures
+style: null # a Matplotlib style's name or file, for all figures
 
 # Swendsen-Wang samples of the periodic ferromagnet (Morishita & Todo, Sec. III.1).
 ising:
@@ -67,6 +68,10 @@ gauge:
     control_trials: 10 # sets of gauges for the two controls
     beta_cuts: 6 # each of this many coldest temperatures is in turn the coldest one trained on
     gauges: [1, 2, 3, 4]
+
+# Beyond the papers: T_c and ν from a network's output, on ising.lattice. See docs/critical-point.md.
+criticality:
+  sizes: null # by default 12 to 64, or for the cubic lattice 6 to 20
 
 # Mele et al.: the density of states of binary networks.
 dos:

@@ -36,6 +36,7 @@ TINY = {
             "pooled": None,
         },
     },
+    "criticality": None,
     "dos": {"download": False},
 }
 

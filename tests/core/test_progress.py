@@ -57,3 +57,11 @@ def test_a_job_writes_a_whole_line_to_screen_and_log_every_half_minute(clock):
     assert screen.getvalue() == log.getvalue()
     assert log.getvalue().startswith("train_block block=3: training 30%, 00:30 gone, about 01:10 left\n")
     assert re.findall(r"(\d+)%", log.getvalue()) == ["30", "60", "90"]
+
+
+def test_a_notebook_shows_the_bar_although_it_is_no_terminal(clock, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipykernel", object())
+    monkeypatch.setattr(sys, "stderr", stream := io.StringIO())
+    clock.step = 2
+    ig.sample_ising(4, 0.3, 5, 1, 10)
+    assert "sampling" in stream.getvalue()

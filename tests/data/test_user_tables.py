@@ -288,6 +288,8 @@ def test_an_incomplete_first_row_is_neither_a_title_nor_a_header(read):
         read("1.5,,\n1,2.5,x\n3,4.5,y", label=-1, header=False)
     with pytest.raises(ValueError, match=r"row 1, column 1 .* missing"):
         read("#N/A,2,x\n1,2.5,x\n3,4.5,y", label=-1, header=False)
+    with pytest.raises(ValueError, match="row 2 has more cells than the first"):
+        read("1.5,x\n1,2.5,3,4,x\n3,4.5,5,6,y\n2,2.5,1,1,y", label=-1, header=False)
     with pytest.raises(ValueError, match="row 1 is no header"):
         read("?,?,x\n1,2.5,z\n3,4.5,y", label=-1)
 

@@ -1,3 +1,5 @@
+from .criticality.results import CriticalPoint as CriticalPoint
+from .criticality.search import critical_point as critical_point
 from .data.snapshots import load_snapshots as load_snapshots
 from .data.user import load_dataset as load_dataset
 from .dos.curve import DensityOfStates as DensityOfStates

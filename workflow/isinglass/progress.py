@@ -1,5 +1,6 @@
-"""Progress of long computations: a bar on a terminal, and a line now and then from a workflow's job."""
+"""Progress of long computations: a bar on a terminal or in a notebook, and a line now and then from a workflow's job."""
 
+import sys
 from typing import Any, TextIO
 
 from tqdm import tqdm
@@ -34,5 +35,7 @@ def report_as_lines(label: str, *streams: TextIO) -> None:
 
 def progress(total: float, description: str, unit: str, initial: float = 0) -> tqdm:
     """Use as `with progress(n, "sampling", "sweeps") as bar: bar.update(k)`. Short work shows nothing."""
-    options = {"disable": None, "delay": 1.0, "leave": False, "unit_scale": total > 9999, **_job_options}
+    # None shows the bar on a terminal only, and a notebook's stream is none.
+    disable = False if "ipykernel" in sys.modules else None
+    options = {"disable": disable, "delay": 1.0, "leave": False, "unit_scale": total > 9999, **_job_options}
     return tqdm(total=total, initial=initial, desc=description, unit=f" {unit}", **options)

@@ -20,6 +20,8 @@ gauge:
     pooled: { trials: 3, epochs: 3 }
   limits: { trials: 64, control_trials: 4, beta_cuts: 3, gauges: [1, 2, 4] }
 
+criticality: { sizes: [8, 12, 20], samples: 1000, temperatures: 16, trials: 8 }
+
 dos:
   download: false
   tolerance: 0.05

@@ -93,7 +93,8 @@ def _first_rows(text: bytes, label: str, header: bool) -> tuple[bytes, str, int,
         first, usual = split(line.removeprefix("#"))[0], split(typical)[0]  # NumPy's header is a remark
         wordy = not any(map(NUMBER.fullmatch, first))
         remark = line.startswith("#" if wordy else "# ") and (not header or following.startswith("# "))
-        fits = label.strip().casefold() in map(str.casefold, first) if named else 2 * len(first) > len(usual)
+        is_row = 2 * len(first) > len(usual) or (len(first) > 1 and all(map(NUMBER.fullmatch, first[:-1])))
+        fits = label.strip().casefold() in map(str.casefold, first) if named else is_row
         is_title = remark or (wordy and sum(map(bool, first)) < 2)
         sample = lines[below : below + 10 + 10**4 // len(first)] if fits and not is_title else []
         if rows := list(filter(any, split(*sample))):

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.ising.lattice import Lattice, Spins
-from isinglass.store.fields import stored
+from isinglass.store.fields import Brief, stored
 
 OWN_SAMPLER = "Swendsen-Wang"
 
 
-@dataclass(frozen=True)
-class Snapshots:
+@dataclass(frozen=True, repr=False)
+class Snapshots(Brief):
     """Snapshots from one Markov chain."""
 
     spins: Spins = stored("Spins, ±1", "sample", "row", "column")
@@ -24,8 +24,8 @@ def measured(spins: Spins, lattice: Lattice) -> Snapshots:
     return Snapshots(spins, lattice.energy(spins), lattice.magnetization(spins))
 
 
-@dataclass(frozen=True)
-class IsingSamples:
+@dataclass(frozen=True, repr=False)
+class IsingSamples(Brief):
     """Samples of the Ising model at one temperature."""
 
     beta: float = stored("Inverse temperature")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 import pandas as pd
 from cycler import cycler
@@ -68,17 +69,30 @@ class Plot:
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
-    """Figures drawn and saved in here owe nothing to the user's matplotlibrc, which applies again afterwards."""
+def house_style(style: str | None = None) -> Iterator[None]:
+    """Figures drawn and saved in here owe nothing to the user's matplotlibrc, which applies again afterwards.
+
+    `style` is a Matplotlib style's name or file, laid over ours.
+    """
     with mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(_STYLE)
+        mpl.style.use(style or {})
         yield
 
 
 def new_figure(width: float, height: float) -> Figure:
     """An empty figure, sized in inches."""
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def axes_or_new(axes: Axes | None) -> Axes:
+    """The caller's axes, or those of a new figure that a notebook will show."""
+    if axes is not None:
+        return axes
+    from matplotlib import pyplot  # it starts a backend, which the workflow's jobs do without
+
+    return pyplot.subplots(layout="constrained")[1]
 
 
 def ordered_colors(count: int) -> list[Any]:

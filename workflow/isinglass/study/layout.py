@@ -29,7 +29,8 @@ class Drawing:
 
 
 class Layout:
-    def __init__(self, results: Path, figures: Path, workflow_root: Path) -> None:
+    def __init__(self, results: Path, figures: Path, workflow_root: Path, style: str | None = None) -> None:
+        self._style = style
         self.results, self.figures, self.workflow_root = results, figures, workflow_root
         self.drawings: dict[str, Drawing] = {}
         self._scripts = workflow_root / "workflow/scripts"
@@ -48,7 +49,7 @@ class Layout:
 
     @once_per_name
     def figure(self, name: str) -> Task:
-        drawing = self.drawings[name]
+        drawing, style = self.drawings[name], self._style
         module, _, function = f"isinglass.papers.{drawing.function}".partition(":")
         pictures = (self.figures / f"{name}.{suffix}" for suffix in FIGURE_FORMATS)
         return Task(
@@ -57,7 +58,13 @@ class Layout:
             files=Files((self.results / drawing.table, *pictures)),
             code=(self._scripts / "draw_figure.py", module),
             needs=partial(_drawing_needs, drawing),
-            parameters={"module": module, "function": function, "arguments": drawing.parameters},
+            parameters={
+                "module": module,
+                "function": function,
+                "arguments": drawing.parameters,
+                "style": style,
+            },
+            sources={style: Path(style)} if style and Path(style).is_file() else {},
             inputs=drawing.inputs(),
         )
 

@@ -1,0 +1,1 @@
+"""The config, the jobs and the needs of the critical point."""
