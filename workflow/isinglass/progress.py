@@ -1,4 +1,4 @@
-"""Progress of long computations: a bar on a terminal or in a notebook, and a line now and then from a workflow's job."""
+"""Progress of long computations: a bar on a terminal or in a notebook, and a line now and then from a job."""
 
 import sys
 from typing import Any, TextIO
