@@ -1,6 +1,6 @@
 """How close a reconstructed field is to the true gauges.
 
-A field on sites has the shape (row, column), and one on bonds (direction, row, column).
+A field on sites has the shape of the lattice, and one on bonds an axis of directions before it.
 """
 
 import itertools
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isinglass.gauge.results import Floats, Integers
-from isinglass.ising.lattice import Spins, bond_products
+from isinglass.ising.lattice import Lattice, Spins
 
 
 class Agreement(NamedTuple):
@@ -28,25 +28,27 @@ def correlations(values: np.ndarray, others: np.ndarray) -> Floats:
         return np.nan_to_num(y @ x / np.sqrt((x @ x) * (y * y).sum(axis=1)), posinf=0, neginf=0)
 
 
-def _candidates(field: Floats, gauges: Spins) -> tuple[Integers, Integers]:
+def _candidates(field: Floats, gauges: Spins, lattice: Lattice) -> tuple[Integers, Integers]:
     """The signs that the gauges may have in the field, and the sums that they give.
 
     All plus comes first and, for sites, all minus last: Γ and −Γ are one model, with one Θ.
     """
-    on_sites = field.ndim == 2
+    on_sites = field.ndim == lattice.dimensions
     signs = np.array(list(itertools.product((1, -1) if on_sites else (1,), repeat=len(gauges))))
-    return signs, np.tensordot(signs, gauges if on_sites else bond_products(gauges), axes=1)
+    return signs, np.tensordot(signs, gauges if on_sites else lattice.bond_products(gauges), axes=1)
 
 
-def nearest_target(field: Floats, gauges: Spins) -> tuple[Integers, Integers]:
+def nearest_target(field: Floats, gauges: Spins, lattice: Lattice) -> tuple[Integers, Integers]:
     """The signs and the sum, ±Γ₁ ± Γ₂ ± … or Θ₁ + Θ₂ + …, that the field is most like."""
-    signs, targets = _candidates(field, gauges)
+    signs, targets = _candidates(field, gauges, lattice)
     best = np.argmax(correlations(field, targets))
     return signs[best], targets[best]
 
 
-def compare(field: Floats, gauges: Spins) -> Agreement:
-    _, targets = _candidates(field, gauges)
+def compare(field: Floats, gauges: Spins, lattice: Lattice) -> Agreement:
+    _, targets = _candidates(field, gauges, lattice)
+    if field.ndim > lattice.dimensions:
+        field, targets = field[lattice.has_bond], targets[:, lattice.has_bond]
     r = correlations(field, targets)
     # An undecided (zero or NaN) entry counts as wrong under either sign.
     wrong = min(np.sum(np.sign(field) != target) for target in targets) if len(gauges) == 1 else np.nan

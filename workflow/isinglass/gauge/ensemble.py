@@ -12,6 +12,7 @@ A softmax sees only differences, so training also drops the first hidden unit's 
 """
 
 import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import keras
@@ -30,7 +31,7 @@ _PROJECTION = (
 _ROWS, _COLUMNS = -2, -1
 
 
-def _roll(maps: tf.Tensor, shift: int, axis: int) -> tf.Tensor:
+def roll(maps: tf.Tensor, shift: int, axis: int) -> tf.Tensor:
     """tf.roll, which XLA would compile into a copy of twice the size."""
     size = maps.shape[axis]
     head, tail = tf.split(maps, [size - shift % size, shift % size], axis)
@@ -38,8 +39,8 @@ def _roll(maps: tf.Tensor, shift: int, axis: int) -> tf.Tensor:
 
 
 def _six_planes(a: tf.Tensor) -> list[tf.Tensor]:
-    b, c = _roll(a, -1, _COLUMNS), _roll(a, -1, _ROWS)
-    d = _roll(b, -1, _ROWS)
+    b, c = roll(a, -1, _COLUMNS), roll(a, -1, _ROWS)
+    d = roll(b, -1, _ROWS)
     return [a, a * b, a * c, a * d, b * c, a * b * c * d]
 
 
@@ -57,9 +58,9 @@ def _plane_weights(filters: tf.Tensor, kernel: tf.Tensor, size: int) -> tuple[li
     products = tf.reshape(tf.matmul(tf.matmul(_PROJECTION, responses), kernel), (trials, -1, size, size))
     on = dict(zip(_MONOMIALS, tf.unstack(products, axis=1), strict=True))
     planes = [
-        on["a"] + _roll(on["b"], 1, _COLUMNS) + _roll(on["c"] + _roll(on["d"], 1, _COLUMNS), 1, _ROWS),
-        on["ab"] + _roll(on["cd"], 1, _ROWS),
-        on["ac"] + _roll(on["bd"], 1, _COLUMNS),
+        on["a"] + roll(on["b"], 1, _COLUMNS) + roll(on["c"] + roll(on["d"], 1, _COLUMNS), 1, _ROWS),
+        on["ab"] + roll(on["cd"], 1, _ROWS),
+        on["ac"] + roll(on["bd"], 1, _COLUMNS),
         on["ad"],
         on["bc"],
         on["abcd"],
@@ -70,26 +71,32 @@ def _plane_weights(filters: tf.Tensor, kernel: tf.Tensor, size: int) -> tuple[li
 class Ensemble:
     """Takes and returns weights as the plain network holds them, behind a trial axis.
 
-    A batch is ferromagnetic spins of shape (gauge, share, row, column). Outputs end in the sample axis,
+    A batch is ferromagnetic spins of shape (gauge, share, *lattice). Outputs end in the sample axis,
     which is the one long enough to vectorise.
     """
 
     jit_compile = True
 
     def __init__(self, weights: Mapping[str, Floats], gauges: Spins) -> None:
-        self.trials, _, _, self._size = gauges.shape
+        self.trials, _, *self._shape = gauges.shape
         self._names, self._convolutional = list(weights), "filters.kernel" in weights
         self._small = {name: keras.Variable(weights[name]) for name in weights if name != "hidden.kernel"}
-        # A variable (trial, filter, site) for each hidden unit: slicing a joint one costs passes over memory.
-        kernel = weights["hidden.kernel"]
-        by_unit = kernel.reshape(self.trials, self._size**2, -1, kernel.shape[-1]).transpose(3, 0, 2, 1)
-        self._kernels = [keras.Variable(unit) for unit in by_unit]
+        self._kernels = [keras.Variable(unit) for unit in self._by_unit(weights["hidden.kernel"])]
         self.variables = [*self._small.items(), *(("hidden.kernel", unit) for unit in self._kernels)]
         # Variables, because XLA would spend its compile time folding constants of this size.
-        self._gauge_planes = [
-            [tf.Variable(tf.cast(plane, tf.float32), trainable=False) for plane in self._planes(gauge)]
-            for gauge in gauges.swapaxes(0, 1)
-        ]
+        self._gauge_planes = tf.nest.map_structure(
+            lambda plane: tf.Variable(plane, trainable=False), self._planes_of_gauges(gauges)
+        )
+
+    def restart(self, weights: Mapping[str, Floats], gauges: Spins) -> None:
+        """Become as many other trials, without compiling again."""
+        for name, variable in self._small.items():
+            variable.assign(weights[name])
+        for variable, unit in zip(self._kernels, self._by_unit(weights["hidden.kernel"]), strict=True):
+            variable.assign(unit)
+        tf.nest.map_structure(
+            lambda variable, plane: variable.assign(plane), self._gauge_planes, self._planes_of_gauges(gauges)
+        )
 
     def plain_weights(self) -> dict[str, Floats]:
         kernel = np.stack(
@@ -112,13 +119,20 @@ class Ensemble:
         hidden = self._with_bias(self._products(spins, [unit.value for unit in self._kernels]))
         return hidden, self._logits(hidden)
 
+    def _by_unit(self, kernel: Floats) -> Floats:
+        """An array (trial, filter, site) for each hidden unit: slicing a joint one costs passes over memory."""
+        return kernel.reshape(self.trials, math.prod(self._shape), -1, kernel.shape[-1]).transpose(3, 0, 2, 1)
+
+    def _planes_of_gauges(self, gauges: Spins) -> list[list[tf.Tensor]]:
+        return [self._planes(tf.constant(gauge, tf.float32)) for gauge in gauges.swapaxes(0, 1)]
+
     def _planes(self, spins: tf.Tensor) -> list[tf.Tensor]:
         return _six_planes(spins) if self._convolutional else [spins]
 
     def _on_planes(self, kernel: tf.Tensor) -> tuple[list[tf.Tensor], tf.Tensor]:
         if self._convolutional:
-            return _plane_weights(self._small["filters.kernel"].value, kernel, self._size)
-        return [tf.reshape(kernel, (self.trials, self._size, self._size))], tf.zeros(self.trials)
+            return _plane_weights(self._small["filters.kernel"].value, kernel, self._shape[0])
+        return [tf.reshape(kernel, (self.trials, *self._shape))], tf.zeros(self.trials)
 
     def _products(self, spins: tf.Tensor, kernels: Sequence[tf.Tensor]) -> list[tf.Tensor]:
         """For each kernel, its weighted sum (trial, sample) of the gauged spins or of their feature maps."""

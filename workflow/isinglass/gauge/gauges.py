@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from isinglass.gauge.results import Integers, TestSet
-from isinglass.ising.lattice import Spins
+from isinglass.ising.lattice import Lattice, Spins
 from isinglass.ising.results import IsingSamples, Snapshots
 from isinglass.seeds import generator
 
 
-def draw_gauges(seed: int, trial: int, count: int, size: int) -> Spins:
-    """A trial's gauges (gauge, row, column). None at all is the ferromagnet: one gauge of +1 everywhere."""
+def draw_gauges(seed: int, trial: int, count: int, lattice: Lattice) -> Spins:
+    """A trial's gauges (gauge, *lattice.shape). None at all is the ferromagnet: one gauge of +1 everywhere."""
     if count == 0:
-        return np.ones((1, size, size), np.int8)
+        return np.ones((1, *lattice.shape), np.int8)
     signs = np.array([-1, 1], np.int8)
     return np.stack(
-        [generator(seed, "gauge", trial, index).choice(signs, (size, size)) for index in range(count)]
+        [generator(seed, "gauge", trial, index).choice(signs, lattice.shape) for index in range(count)]
     )
 
 
@@ -51,4 +51,6 @@ def describe_test_set(samples: Sequence[IsingSamples], test: Examples) -> TestSe
         energy=np.concatenate([temperature.test.energy for temperature in samples]),
         magnetization=np.concatenate([temperature.test.magnetization for temperature in samples]),
         gauge_index=test.gauge_index,
+        lattice=samples[0].lattice,
+        origin=samples[0].origin,
     )

@@ -1,15 +1,16 @@
 """Stored trials as a DataFrame, or as plain Keras models."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from isinglass.gauge.backend import require_tensorflow
 from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.results import Scores, TrainedBlock
 from isinglass.gauge.scoring import TRIAL_COLUMNS, score
+from isinglass.gauge.user_code import Builder
 from isinglass.store.files import PathLike
 from isinglass.store.hdf5 import load, load_identity
 from isinglass.store.identity import Identity
@@ -36,14 +37,13 @@ def _experiment(block: Identity) -> Identity:
     return replace(block, parameters={**block.parameters, "block": None})
 
 
-def load_model(
-    experiment: PathLike, trial: int, build: "Callable[[int, int], keras.Model] | None" = None
-) -> "keras.Model":
+def load_model(experiment: PathLike, trial: int, build: Builder | None = None) -> "keras.Model":
     """A trained trial as a plain Keras model, from a folder such as results/gauge/fnn/gauges1 or a file in it.
 
-    The model takes gauged spins of shape (batch, L, L, 1). For a network of your own, pass the function
+    The model takes gauged spins of shape (batch, L, L, 1), with a third L on the cubic lattice. For a network of your own, pass the function
     that builds it: a result file never gets to choose code to run.
     """
+    require_tensorflow()
     from isinglass.gauge.networks import build_network  # TensorFlow is slow to import, and tables do without
 
     folder = Path(experiment).parent if Path(experiment).is_file() else Path(experiment)
@@ -60,9 +60,6 @@ def load_model(
         raise ValueError(
             f"{folder} holds a network of your own; pass its function, {recipe.architecture}, as build"
         )
-    size, classes = block.gauges.shape[-1], len(block.test.betas)
-    model = build_network(recipe, size, classes) if build is None else build(size, classes)
-    if not model.built:
-        model.build((None, size, size, 1))
+    model = build_network(recipe, block.geometry, len(block.test.betas), build)
     model.set_weights([values[trial - block.trial[0]] for values in block.weights.values()])
     return model

@@ -13,26 +13,31 @@ _WEIGHTS = {
     CONVOLUTIONAL: ("filters.kernel", "hidden.kernel", "output.kernel", "output.bias"),
 }
 
+Epochs = Annotated[Count, Field(le=10_000)]
 Rate = Annotated[Real, Field(gt=0)]
 Strength = Annotated[Real, Field(ge=0)]
+Share = Annotated[Real, Field(ge=0, le=1)]
 # Sorted, so that the order in which they are written is no part of a result's identity.
-_BY_LAYER = BeforeValidator(switched_on), AfterValidator(lambda entries: dict(sorted(entries.items())))
+BY_LAYER = BeforeValidator(switched_on), AfterValidator(lambda entries: dict(sorted(entries.items())))
 
 
-class Recipe(Section):
-    """Everything that decides what a trial learns."""
+def layer_of(weight: str) -> str:
+    """Weights are named "layer.weight"."""
+    return weight.rpartition(".")[0]
+
+
+class CommonKeys(Section):
+    """The keys of a recipe whose values never depend on the samples."""
 
     architecture: str
     hidden_units: Annotated[Count, Field(ge=2, le=64)] = 3
     filters: Annotated[Count, Field(le=64)] = 8
-    epochs: Annotated[Count, Field(le=10_000)] = 10
     batch_size: Annotated[Count, Field(le=65_536)] = 256
     block_size: Annotated[Count, Field(le=2_000)] = 5
-    learning_rate: Rate = 1e-3
-    layer_rates: Annotated[dict[str, Rate], *_BY_LAYER] = {}
+    beta_2: Annotated[Real, Field(ge=0, lt=1)] = 0.999
+    warmup: Annotated[dict[str, Annotated[Share, Field(lt=1)]], *BY_LAYER] = {}
     cosine_decay: bool = False
-    l2: Annotated[dict[str, Strength], *_BY_LAYER] = {}
-    l2_ramp: Annotated[Real, Field(ge=0, le=1)] = 0.0
+    l2_ramp: Share = 0.0
 
     @field_validator("architecture")
     @classmethod
@@ -57,12 +62,32 @@ class Recipe(Section):
     def function(self) -> str:
         return self.architecture.rpartition(":")[2]
 
+    def blocks(self, trials: int) -> int:
+        return -(-trials // self.block_size)
+
     def trials_in(self, block: int) -> range:
         return range(block * self.block_size, (block + 1) * self.block_size)
 
+    def unsuited_to(self, dimensions: int) -> str | None:
+        """Why this network has no meaning on a lattice, if it has none."""
+        if self.architecture == CONVOLUTIONAL and dimensions != 2:
+            return (
+                f"the paper's 2×2 convolution needs a flat lattice, and this one has {dimensions} dimensions"
+            )
+        return None
+
     def check_layers(self, names: list[str]) -> None:
-        """Refuse a rate or a penalty that would reach none of the weights, each named "layer.weight"."""
-        layers = list(dict.fromkeys(name.rpartition(".")[0] for name in names))
-        for key, entries in (("layer_rates", self.layer_rates), ("l2", self.l2)):
-            for name in entries.keys() - {*layers, *names}:
+        """Refuse a rate or a penalty that would reach none of the weights."""
+        by_layer = {key: entries for key, entries in self if isinstance(entries, dict)}
+        for key, entries in by_layer.items():
+            for name in entries.keys() - {*map(layer_of, names), *names}:
                 raise ValueError(f"{key}.{name} names no layer or weight; the weights are {', '.join(names)}")
+
+
+class Recipe(CommonKeys):
+    """Everything that decides what a trial learns. Every number means just what it says."""
+
+    epochs: Epochs = 10
+    learning_rate: Rate = 1e-3
+    layer_rates: Annotated[dict[str, Rate], *BY_LAYER] = {}
+    l2: Annotated[dict[str, Strength], *BY_LAYER] = {}

@@ -1,22 +1,22 @@
 """The gauge, read off a trained network's weights (Morishita & Todo, Sec. V). Nothing here sees Γ."""
 
 import itertools
-import math
 
 import numpy as np
 
 from isinglass.gauge.results import Floats, Integers
+from isinglass.ising.lattice import Lattice
 
 
-def hidden_maps(kernel: Floats, filters: int = 1) -> Floats:
-    """A hidden layer's Keras kernel as maps (unit, filter, row, column): W_k, or V^f_k."""
-    size = math.isqrt(len(kernel) // filters)
-    return kernel.reshape(size, size, filters, -1).transpose(3, 2, 0, 1)
+def hidden_maps(kernel: Floats, lattice: Lattice) -> Floats:
+    """A hidden layer's Keras kernel as maps (unit, filter, *lattice.shape): W_k, or V^f_k."""
+    return np.moveaxis(kernel.reshape(*lattice.shape, -1, kernel.shape[-1]), (-1, -2), (0, 1))
 
 
-def site_field(kernel: Floats) -> Floats:
+def site_field(kernel: Floats, lattice: Lattice) -> Floats:
     """W_j − W_k, whose sign is ±Γ (Eq. 24). Units come in any order, so j and k are the two furthest apart."""
-    differences = [first - second for first, second in itertools.combinations(hidden_maps(kernel)[:, 0], 2)]
+    pairs = itertools.combinations(hidden_maps(kernel, lattice)[:, 0], 2)
+    differences = (first - second for first, second in pairs)
     return max(differences, key=lambda difference: float(np.square(difference).sum()))
 
 
@@ -26,16 +26,22 @@ def energy_slopes(hidden_input: Floats, energy: Integers) -> Floats:
     return deviation @ hidden_input / max(deviation @ deviation, 1.0)
 
 
-def energy_maps(kernel: Floats, filters: int, slopes: Floats) -> Floats:
+def energy_maps(kernel: Floats, slopes: Floats, lattice: Lattice) -> Floats:
     """V^f = Σ_k B_k V^f_k (Eq. 22), as (filter, row, column)."""
-    return np.tensordot(slopes, hidden_maps(kernel, filters), axes=1)
+    return np.tensordot(slopes, hidden_maps(kernel, lattice), axes=1)
 
 
-def bond_field(filters: Floats, maps: Floats) -> Floats:
-    """Σ −V^f J^f on the bonds (right and down, row, column), whose sign is Θ (Sec. V.2).
+def bond_field(filters: Floats, maps: Floats, lattice: Lattice) -> Floats:
+    """Σ −V^f J^f on the bonds (direction, row, column), whose sign is Θ (Sec. V.2).
 
-    J^f are the products of adjacent entries of the Keras filters (2, 2, 1, filter).
+    J^f are the products of the entries of the Keras filters (2, 2, 1, filter) at the two ends of a bond.
     """
     (a, b), (c, d) = filters[:, :, 0]
-    top, bottom, left, right = -np.tensordot(np.stack([a * b, c * d, a * c, b * d]), maps, axes=1)
-    return np.stack([top + np.roll(bottom, 1, axis=0), left + np.roll(right, 1, axis=1)])
+    couplings = np.stack([a * b, c * d, a * c, b * d, a * d])
+    top, bottom, left, right, diagonal = -np.tensordot(couplings, maps, axes=1)
+    by_step: dict[tuple[int, ...], Floats] = {
+        (0, 1): top + np.roll(bottom, 1, axis=0),
+        (1, 0): left + np.roll(right, 1, axis=1),
+        (1, 1): diagonal,
+    }
+    return np.stack([by_step[step] for step in lattice.steps]) * lattice.has_bond

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.gauge.recipe import DENSE
-from isinglass.ising.lattice import Spins
+from isinglass.ising.lattice import Lattice, Spins
+from isinglass.ising.results import OWN_SAMPLER
 from isinglass.store.fields import stored
 
 Floats = NDArray[np.floating]
@@ -24,6 +25,13 @@ class TestSet:
     energy: Integers = stored("Total energy, which no gauge changes", "sample")
     magnetization: Floats = stored("Generalised magnetisation per site", "sample")
     gauge_index: Integers = stored("Which of a trial's gauges the sample was multiplied by", "sample")
+    lattice: str = stored("square, triangular, honeycomb or cubic", default="square")
+    origin: str = stored("Where the samples came from", default=OWN_SAMPLER)
+
+    @property
+    def chance(self) -> float:
+        """The best accuracy without a look at the spins: the share of the largest class."""
+        return float(np.bincount(self.label).max() / len(self.label))
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,12 @@ class TrainedBlock:
         "unit",
         default=None,
     )
+    order: Integers | None = stored("The first trial with the same order of batches", "trial", default=None)
+    seed: int | None = stored("The seed of gauges, initial weights and batches", default=None)
+
+    @property
+    def geometry(self) -> Lattice:
+        return Lattice.of(self.gauges, self.test.lattice)
 
     @property
     def is_ferromagnet(self) -> bool:
@@ -91,6 +105,18 @@ class Scores:
     hit_rate: Floats = stored("Fraction of trials that classify this test sample correctly", "sample")
     confusion: Integers = stored("Test samples of all trials together", "true class", "predicted class")
     test: TestSet = stored("The test samples")
+    order: Integers | None = stored("The first trial with the same order of batches", "trial", default=None)
+    class_accuracy: Floats | None = stored("Accuracy within each true class", "trial", "class", default=None)
+    seed: int | None = stored("The seed of gauges, initial weights and batches", default=None)
+
+    @property
+    def geometry(self) -> Lattice:
+        return Lattice(self.test.lattice, self.size)
+
+    @property
+    def groups(self) -> Integers:
+        """Labels that trials share if they shared their batches. In format 1, a whole block did."""
+        return self.block if self.order is None else self.order
 
     @property
     def on_sites(self) -> bool:
@@ -103,4 +129,19 @@ class Scores:
 
     @property
     def entries(self) -> int:
-        return self.size**2 * (1 if self.on_sites else 2)
+        return self.geometry.sites if self.on_sites else self.geometry.bond_count
+
+
+@dataclass(frozen=True)
+class Probes:
+    """What the probe read out of the trials of an experiment with one gauge."""
+
+    bonds_found: Floats = stored("Share of the bonds with the true sign; NaN without a gradient", "trial")
+    shown: int = stored("The trial of the two maps: the median one of the first block")
+    field: Floats = stored("The probe's value on each bond", "direction", "row", "column")
+    truth: Spins = stored(
+        "Sign of the gauged data's mean neighbour product; 0 where it is lost in noise, or there is no bond",
+        "direction",
+        "row",
+        "column",
+    )

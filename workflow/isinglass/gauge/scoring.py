@@ -17,31 +17,38 @@ def filter_maps(block: TrainedBlock, position: int) -> tuple[Floats, Floats]:
     assert block.hidden_input is not None
     filters = block.weights["filters.kernel"][position]
     slopes = energy_slopes(block.hidden_input[position], block.test.energy)
-    return filters, energy_maps(block.weights["hidden.kernel"][position], filters.shape[-1], slopes)
+    return filters, energy_maps(block.weights["hidden.kernel"][position], slopes, block.geometry)
 
 
 def reconstruct(block: TrainedBlock, position: int) -> Floats:
     """The unsigned reconstruction of one trial of the paper's networks."""
     if block.architecture == DENSE:
-        return site_field(block.weights["hidden.kernel"][position])
-    return bond_field(*filter_maps(block, position))
+        return site_field(block.weights["hidden.kernel"][position], block.geometry)
+    return bond_field(*filter_maps(block, position), block.geometry)
 
 
 def _agreement(block: TrainedBlock, position: int) -> Agreement:
     if block.architecture not in (DENSE, CONVOLUTIONAL):
         return Agreement(np.nan, np.nan, np.nan)
-    return compare(reconstruct(block, position), block.gauges[position])
+    return compare(reconstruct(block, position), block.gauges[position], block.geometry)
 
 
 def score(blocks: Iterable[TrainedBlock], trials: int | None = None) -> Scores:
     """Score the first `trials` trials, or all. Only one block is held at a time."""
     rows: list[tuple[float, ...]] = []
+    orders, class_accuracies = [], []
     hits, confusion = np.zeros((), int), np.zeros((), int)
     for number, block in enumerate(blocks):
         kept = block.prediction[: None if trials is None else trials - len(rows)]
         classes, correct = len(block.test.betas), kept == block.test.label
         hits = hits + correct.sum(axis=0)
         confusion = confusion + np.bincount((classes * block.test.label + kept).ravel(), minlength=classes**2)
+        orders.append(
+            (np.full_like(block.trial, block.trial[0]) if block.order is None else block.order)[: len(kept)]
+        )
+        class_accuracies.append(
+            [correct[:, block.test.label == label].mean(axis=1) for label in range(classes)]
+        )
         rows += [
             (
                 block.trial[position],
@@ -62,4 +69,7 @@ def score(blocks: Iterable[TrainedBlock], trials: int | None = None) -> Scores:
         hit_rate=hits / len(rows),
         confusion=confusion.reshape(classes, classes),
         test=block.test,
+        order=np.concatenate(orders),
+        class_accuracy=np.concatenate(class_accuracies, axis=1).T,
+        seed=block.seed,
     )

@@ -1,59 +1,127 @@
-"""Means over trials with their errors. Failed trials count in every one."""
+"""Means over trials with their errors. Failed trials count in every one.
+
+An error has up to three sources: each trial's own luck, that of an order of batches which trials share, and
+that of the one test set. Where few trials or orders estimate it, Student's t widens it to cover 68%.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr, stdtrit
 
 from isinglass.estimates import Estimate
-from isinglass.gauge.results import Floats, Integers, Scores
+from isinglass.gauge.results import Floats, Integers, Probes, Scores
+from isinglass.ising.autocorrelation import autocorrelation_time
 
-ENOUGH_BLOCKS = 8
+
+class _Variance(NamedTuple):
+    """A part of a mean's variance, and the degrees of freedom of its estimate."""
+
+    value: float
+    freedom: float = np.inf
 
 
-def _error_across(groups: Integers, values: Floats) -> float:
-    """The standard error of the mean, if the groups are independent of one another."""
-    sums = np.bincount(groups, values - values.mean())
-    return (
-        float(np.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / len(values)) if len(sums) > 1 else np.nan
+def _estimate(value: float, *parts: _Variance) -> Estimate:
+    """The parts' degrees of freedom combine by the Welch-Satterthwaite equation."""
+    variance = sum(part.value for part in parts)
+    if not variance > 0:
+        return Estimate(float(value), float(variance))
+    freedom = variance**2 / max(sum(part.value**2 / part.freedom for part in parts), 1e-9 * variance**2)
+    return Estimate(float(value), float(stdtrit(freedom, ndtr(1)) * np.sqrt(variance)))
+
+
+def _between_trials(values: Floats, groups: Integers | None) -> list[_Variance]:
+    """The trials' scatter and, by an analysis of variance, what their groups' means scatter beyond it."""
+    count = len(values)
+    if count < 2:
+        return [_Variance(np.nan)]
+    _, group, sizes = np.unique(
+        np.arange(count) if groups is None else groups, return_inverse=True, return_counts=True
     )
+    scatter = _Variance(values.var(ddof=1) / count, count - 1)
+    if len(sizes) in (1, count):
+        return [scatter]
+    means = np.bincount(group, values) / sizes
+    within = np.sum((values - means[group]) ** 2) / (count - len(sizes))
+    between = sizes @ (means - values.mean()) ** 2 / (len(sizes) - 1)
+    if not between > within:
+        return [scatter]
+    concentration = sizes @ sizes / count**2
+    shared = (between - within) * (len(sizes) - 1) / (count * (1 - concentration))
+    return [_Variance(within / count, count - len(sizes)), _Variance(shared * concentration, len(sizes) - 1)]
 
 
-def mean(values: Sequence[float] | np.ndarray, blocks: Integers | None = None) -> Estimate:
-    """Trials of a block share their batch order, so enough blocks give a second error. The larger counts."""
+def _test_set(first: Scores, second: Scores | None = None) -> _Variance:
+    """All trials share one test set, whose noise no number of trials averages away.
+
+    Of the scatter in the samples' hit rates, a part comes from the finite number of trials. That part is
+    already in the scatter between trials.
+    """
+    experiments, label = [first] if second is None else [first, second], first.test.label
+    rates, total = first.hit_rate - (0 if second is None else second.hit_rate), 0.0
+    for value, count in enumerate(np.bincount(label)):
+        if count < 2:
+            return _Variance(np.nan)
+        own = rates[label == value]
+        scatter = own.var(ddof=1) * max(1, 2 * autocorrelation_time(own))
+        total += count * (
+            scatter - sum(_trial_noise(scores, value) for scores in experiments) * count / (count - 1)
+        )
+    return _Variance(max(0, total) / len(label) ** 2)
+
+
+def _trial_noise(scores: Scores, label: int) -> float:
+    """The variance of a hit rate in this class if all its samples were equally hard."""
+    if scores.class_accuracy is None or len(scores.accuracy) < 2:
+        return 0.0
+    accuracies, rates = scores.class_accuracy[:, label], scores.hit_rate[scores.test.label == label]
+    return float(np.mean(accuracies * (1 - accuracies)) - rates.var()) / (len(accuracies) - 1)
+
+
+def mean(values: Sequence[float] | np.ndarray, groups: Integers | None = None) -> Estimate:
+    """`groups` labels the values that are not independent of one another."""
     values = np.asarray(values, float)
-    error = _error_across(np.arange(len(values)), values)
-    if blocks is not None and blocks.max() + 1 >= ENOUGH_BLOCKS:
-        error = max(error, _error_across(blocks, values))
-    return Estimate(float(values.mean()), error)
-
-
-def _test_set_error(hit_rate: Floats, label: Integers) -> float:
-    """All trials share one test set, whose noise no number of trials averages away."""
-    classes = [hit_rate[label == value] for value in np.unique(label)]
-    if min(map(len, classes)) < 2:
-        return np.nan
-    return float(np.sqrt(sum(len(rates) * rates.var(ddof=1) for rates in classes)) / len(label))
+    return _estimate(values.mean(), *_between_trials(values, groups))
 
 
 def accuracy(scores: Scores) -> Estimate:
-    value, error = mean(scores.accuracy, scores.block)
-    return Estimate(value, float(np.hypot(error, _test_set_error(scores.hit_rate, scores.test.label))))
+    return _estimate(
+        scores.accuracy.mean(), *_between_trials(scores.accuracy, scores.groups), _test_set(scores)
+    )
 
 
 def accuracy_drop(before: Scores, after: Scores) -> Estimate:
-    """The two experiments share the test set, so its noise enters only through their difference."""
-    first, second = mean(before.accuracy, before.block), mean(after.accuracy, after.block)
-    shared = _test_set_error(before.hit_rate - after.hit_rate, before.test.label)
-    return Estimate(first.value - second.value, float(np.linalg.norm([first.error, second.error, shared])))
+    """Trial by trial, the two experiments share their batches and the test set, so only differences count."""
+    if not np.isfinite(before.final_loss).any():  # with nothing to drop from, a drop of zero would mislead
+        return Estimate(np.nan, np.nan)
+    drops = before.accuracy - after.accuracy
+    return _estimate(drops.mean(), *_between_trials(drops, before.groups), _test_set(before, after))
+
+
+def has_learned(scores: Scores) -> bool:
+    """Whether the accuracy is three errors above chance. A single trial has only the test set's error."""
+    value, error = (
+        accuracy(scores) if len(scores.accuracy) > 1 else _estimate(scores.accuracy[0], _test_set(scores))
+    )
+    return bool(value - scores.test.chance > 3 * error + 1e-12)
 
 
 def perfect_fraction(scores: Scores) -> Estimate:
-    return mean(np.where(np.isnan(scores.wrong), np.nan, scores.wrong == 0), scores.block)
+    """Trials that all succeed, or all fail, still leave doubt: half a trial of each kind is assumed for it."""
+    perfect, trials = np.where(np.isnan(scores.wrong), np.nan, scores.wrong == 0), len(scores.wrong)
+    value, error = mean(perfect, scores.groups)
+    smoothed = (perfect.sum() + 0.5) / (trials + 1)
+    return Estimate(value, float(np.maximum(error, np.sqrt(smoothed * (1 - smoothed) / trials))))
+
+
+def bonds_found(probes: Probes, scores: Scores) -> Estimate:
+    return mean(probes.bonds_found, scores.groups)
 
 
 def correlation(scores: Scores) -> Estimate:
-    return mean(scores.correlation, scores.block)
+    return mean(scores.correlation, scores.groups)
 
 
 def unaligned_correlation(scores: Scores) -> Estimate:
-    return mean(scores.correlation_unaligned, scores.block)
+    return mean(scores.correlation_unaligned, scores.groups)

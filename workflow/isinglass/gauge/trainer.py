@@ -3,22 +3,22 @@
 Adam acts on each entry by itself, so trials that share a variable stay independent.
 """
 
-from collections.abc import Iterator
-from typing import Any, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from isinglass.gauge.gauges import Examples
-from isinglass.gauge.recipe import Recipe
+from isinglass.gauge.recipe import Recipe, layer_of
 from isinglass.gauge.results import Floats, Integers
 
 _EVALUATION_BATCH = 256
 
 
 class Learner(Protocol):
-    """One or more trials. Batches of ferromagnetic spins have the shape (gauge, share, row, column)."""
+    """One or more trials. Batches of ferromagnetic spins have the shape (gauge, share, *lattice)."""
 
     trials: int
     jit_compile: bool
@@ -52,10 +52,8 @@ def batch_order(examples: Examples, recipe: Recipe, rng: np.random.Generator) ->
         queues = [queue[needed:] for queue in queues]
 
 
-def _rate(recipe: Recipe, weight: str) -> float:
-    return recipe.layer_rates.get(
-        weight, recipe.layer_rates.get(weight.rpartition(".")[0], recipe.learning_rate)
-    )
+def _entry(by_layer: Mapping[str, float], weight: str, default: float) -> float:
+    return by_layer.get(weight, by_layer.get(layer_of(weight), default))
 
 
 def _l2(recipe: Recipe, weight: str) -> float:
@@ -79,10 +77,23 @@ class Trainer:
         """Take one step for each batch of positions. Returns each trial's mean cross-entropy."""
         return self._epoch(self._spins, self._labels, batches).numpy()
 
+    def restart(self) -> None:
+        """Forget the steps taken, for the learner's next trials."""
+        for variable in self._optimizer.variables:
+            variable.assign(tf.zeros(variable.shape, variable.dtype))
+
     def _adam(self, name: str) -> keras.optimizers.Adam:
-        rate = _rate(self._recipe, name)
-        cosine = keras.optimizers.schedules.CosineDecay(rate, self._steps)
-        return keras.optimizers.Adam(cosine if self._recipe.cosine_decay else rate)
+        recipe = self._recipe
+        rate = _entry(recipe.layer_rates, name, recipe.learning_rate)
+        rising = int(_entry(recipe.warmup, name, 0.0) * self._steps)
+        schedule = keras.optimizers.schedules.CosineDecay(
+            0.0 if rising else rate,
+            self._steps - rising,
+            alpha=0.0 if recipe.cosine_decay else 1.0,
+            warmup_target=rate if rising else None,
+            warmup_steps=rising,
+        )
+        return keras.optimizers.Adam(schedule, beta_2=recipe.beta_2)
 
     def _run_steps(self, spins: tf.Tensor, labels: tf.Tensor, batches: tf.Tensor) -> tf.Tensor:
         def add_step(step: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -116,20 +127,23 @@ class Trainer:
         return tf.minimum(tf.cast(step, tf.float32) / length, 1.0) if length else 1.0
 
 
-def evaluate(learner: Learner, examples: Examples) -> tuple[Floats | None, Integers]:
-    """The hidden inputs (trial, sample, unit), if the learner has any, and the predictions (trial, sample)."""
-    shares = examples.shares
-    longest = max(map(len, shares))
-    table = np.stack([np.resize(share, longest) for share in shares])  # short shares repeat a sample
-    batches = np.array_split(table, min(longest, -(-table.size // _EVALUATION_BATCH)), axis=1)
-    hidden: list[Any] = []
-    predictions = []
-    for batch in batches:
-        inputs, scores = learner.outputs(tf.constant(examples.spins[batch]))
-        hidden.append(inputs)
-        predictions.append(np.argmax(scores, axis=1).astype(np.uint8))
-    _, in_order = np.unique(np.concatenate([batch.ravel() for batch in batches]), return_index=True)
-    prediction = np.concatenate(predictions, axis=-1)[:, in_order]
-    return None if hidden[0] is None else np.concatenate(hidden, axis=-1).swapaxes(1, 2)[
-        :, in_order
-    ], prediction
+class Evaluator:
+    """Runs a learner on the same examples, as often as its weights change."""
+
+    def __init__(self, learner: Learner, examples: Examples) -> None:
+        shares, self._spins = examples.shares, examples.spins
+        longest = max(map(len, shares))
+        steps = min(longest, -(-longest * len(shares) // _EVALUATION_BATCH))
+        # Some samples repeat, so that all batches have one shape.
+        padded = [np.resize(share, (steps, -(-longest // steps))) for share in shares]
+        self._batches = np.stack(padded, axis=1)
+        _, self._in_order = np.unique(self._batches, return_index=True)
+        self._outputs = tf.function(learner.outputs, jit_compile=learner.jit_compile, autograph=False)
+
+    def __call__(self) -> tuple[Floats | None, Floats]:
+        """The hidden inputs (trial, sample, unit), if the learner has any, and the logits (trial, sample, class)."""
+        hidden, logits = zip(*(self._outputs(self._spins[batch]) for batch in self._batches), strict=True)
+        return None if hidden[0] is None else self._joined(hidden), self._joined(logits)
+
+    def _joined(self, parts: Sequence[tf.Tensor]) -> Floats:
+        return np.concatenate(parts, axis=-1).swapaxes(1, 2)[:, self._in_order]

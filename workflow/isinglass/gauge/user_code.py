@@ -1,5 +1,6 @@
 """A user's function that builds a network, from FILE.py:FUNCTION."""
 
+import inspect
 import runpy
 import sys
 from collections.abc import Callable
@@ -7,8 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from isinglass.gauge.recipe import Recipe
+from isinglass.ising.lattice import Lattice
 
-Builder = Callable[[int, int], Any]  # from the lattice's side and the number of classes to a keras.Model
+Builder = Callable[..., Any]  # from the lattice's side and the number of classes to a keras.Model
+
+
+def call_builder(build: Builder, lattice: Lattice, classes: int) -> Any:
+    """A function that serves the cubic lattice as well as the flat ones may ask for `dimensions`."""
+    if "dimensions" in inspect.signature(build).parameters:
+        return build(lattice.size, classes, dimensions=lattice.dimensions)
+    return build(lattice.size, classes)
 
 
 def builder_in(file: str | Path | None, recipe: Recipe) -> Builder | None:

@@ -1,0 +1,93 @@
+"""A recipe as a user writes it, and the defaults that complete it for given samples."""
+
+import math
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from isinglass.gauge.recipe import (
+    BY_LAYER,
+    CONVOLUTIONAL,
+    DENSE,
+    CommonKeys,
+    Epochs,
+    Rate,
+    Recipe,
+    Strength,
+    layer_of,
+)
+
+_AUTO = BeforeValidator(lambda value: None if value == "auto" else value)
+# What the defaults were tuned on: the paper's lattice and samples, in batches of this size.
+_SITES, _SAMPLES, _BATCH = 4096, 18_000, 256
+
+
+def _defaults(architecture: str, sites: int) -> dict[str, Any]:
+    """A hidden unit sums over all sites, so its weights shrink as the lattice grows, and so must their steps.
+
+    A penalty on their squares has to grow to keep its effect.
+    """
+    n = sites / _SITES
+    if architecture == DENSE:
+        return {
+            "epochs": 12,
+            "learning_rate": 1e-3 / math.sqrt(n),
+            "layer_rates": {"output": 3e-3},
+            "l2": {"hidden": 2 * n},
+        }
+    if architecture == CONVOLUTIONAL:
+        return {
+            "hidden_units": 2,
+            "epochs": 16,
+            "learning_rate": 2.6e-4 / n,
+            "layer_rates": {"filters": 2e-3, "output.kernel": 2.2, "output.bias": 0.8},
+            "beta_2": 0.985,
+            "warmup": {"output": 0.045},
+            "cosine_decay": True,
+            "l2": {"hidden": 3.6 * n, "filters": 7 * n},
+            "l2_ramp": 1.0,
+        }
+    return {}
+
+
+class WrittenRecipe(CommonKeys):
+    """A recipe in which epochs, rates and penalties may be `auto`, which None stands for here."""
+
+    epochs: Annotated[Epochs | None, _AUTO] = None
+    learning_rate: Annotated[Rate | None, _AUTO] = None
+    layer_rates: Annotated[dict[str, Annotated[Rate | None, _AUTO]], *BY_LAYER] = {}
+    l2: Annotated[dict[str, Annotated[Strength | None, _AUTO]], *BY_LAYER] = {}
+
+    def completed(self, sites: int, samples: int) -> Recipe:
+        """The recipe for this many training samples in all. Whatever is written stays as it is."""
+        values = _defaults(self.architecture, sites)
+        if "epochs" in values:
+            values["epochs"] = self._epochs_like(values["epochs"], samples)
+        if self.learning_rate is not None and "layer_rates" not in self.model_fields_set:
+            values = _without(
+                values, "layer_rates", "warmup", "cosine_decay"
+            )  # one rate, as written, for all
+        if "l2" in self.model_fields_set and None not in self.l2.values():
+            values = _without(values, "l2_ramp")
+        for key, written in self.model_dump(include=set(Recipe.model_fields), exclude_unset=True).items():
+            if isinstance(written, dict):
+                values[key] = _filled(written, values.get(key, {}))
+            elif written is not None:
+                values[key] = written
+        return Recipe(**values)
+
+    def _epochs_like(self, epochs: int, samples: int) -> int:
+        """As many steps as the paper's samples take in these epochs, and with small batches as many samples."""
+        steps = epochs * math.ceil(_SAMPLES / _BATCH)
+        return math.ceil(steps / math.ceil(samples / max(self.batch_size, _BATCH)))
+
+
+def _without(values: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key not in keys}
+
+
+def _filled(written: dict[str, float | None], defaults: dict[str, float]) -> dict[str, float]:
+    """`auto` for a layer brings in the defaults of all its weights."""
+    wanted = {name for name, value in written.items() if value is None}
+    automatic = {name: value for name, value in defaults.items() if wanted & {name, layer_of(name)}}
+    return automatic | {name: value for name, value in written.items() if value is not None}
