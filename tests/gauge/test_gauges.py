@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from isinglass.gauge.gauges import deal, draw_gauges
 from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.trainer import batch_order
-from isinglass.ising.lattice import bond_products, energy
+from isinglass.ising.lattice import Lattice
 from isinglass.ising.results import Snapshots
+
+PAPER = Lattice("square", 64)
 
 
 def chains(temperatures, samples):
@@ -17,23 +19,24 @@ def chains(temperatures, samples):
 
 @given(st.integers(2, 9), st.integers(0, 999))
 def test_gauge_transformation_preserves_energy(size, trial):
-    gauge, spins = draw_gauges(1, trial, 2, size)
-    np.testing.assert_array_equal(bond_products(gauge), couplings(gauge))
+    lattice = Lattice("square", size)
+    gauge, spins = draw_gauges(1, trial, 2, lattice)
+    np.testing.assert_array_equal(lattice.bond_products(gauge), couplings(gauge))
     assert (
-        -(couplings(gauge) * bond_products(gauge * spins)).sum()
-        == energy(spins[None])[0]
+        -(couplings(gauge) * lattice.bond_products(gauge * spins)).sum()
+        == lattice.energy(spins[None])[0]
         == ising_energy(spins)
     )
 
 
 def test_gauges_are_fixed_by_seed_and_trial_and_otherwise_independent():
-    assert np.array_equal(draw_gauges(1, 7, 1, 64)[0], draw_gauges(1, 7, 3, 64)[0])
+    assert np.array_equal(draw_gauges(1, 7, 1, PAPER)[0], draw_gauges(1, 7, 3, PAPER)[0])
     gauges = np.concatenate(
         [
-            draw_gauges(1, 7, 2, 64),
-            draw_gauges(1, 8, 1, 64),
-            draw_gauges(2, 7, 1, 64),
-            draw_gauges(1, 7, 0, 64),
+            draw_gauges(1, 7, 2, PAPER),
+            draw_gauges(1, 8, 1, PAPER),
+            draw_gauges(2, 7, 1, PAPER),
+            draw_gauges(1, 7, 0, PAPER),
         ]
     )
     flat = gauges.reshape(5, -1).astype(float)

@@ -1,19 +1,23 @@
 import dataclasses
 import runpy
 
+import keras
 import numpy as np
 import pytest
+import tensorflow as tf
+from keras import layers
 from studies import ROOT
 
 import isinglass as ig
 from isinglass.gauge import statistics
-from isinglass.gauge.networks import build_network, describe_layers, named_weights
+from isinglass.gauge.networks import build_network, named_weights
 from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.scoring import score
-from isinglass.gauge.training import initial_weights, train_block
+from isinglass.gauge.training import class_probabilities, initial_weights, train_block
+from isinglass.ising.lattice import Lattice
 from isinglass.ising.sampling import sample_temperature
-from isinglass.papers.gauge.gauge_test import accuracies
-from isinglass.papers.gauge.typical import typical_trial
+from isinglass.papers.gauge.typical import head_typical, typical_trial
+from isinglass.plots.style import new_figure
 from isinglass.store.hdf5 import save
 
 POOLED = ROOT / "workflow/examples/pooled.py"
@@ -76,12 +80,27 @@ def test_networks_learn_the_gauge_and_load_as_plain_keras_models(samples, archit
         == pytest.approx(scores.hit_rate.mean())
         == trials.accuracy[:5].mean()
     )
-    position, _ = typical_trial(block)
-    assert trials.wrong[position] == 0
-    assert (
-        "none a success"
-        in typical_trial(dataclasses.replace(block, gauges=np.roll(block.gauges, 1, axis=0)))[1]
+    assert trials.wrong[typical_trial(block)] == 0
+    head_typical(
+        figure := new_figure(3, 3), dataclasses.replace(block, gauges=np.roll(block.gauges, 1, axis=0))
     )
+    assert "none a success" in figure.get_suptitle()
+
+    further = samples[1].train.spins[:300]
+    plain = ig.load_model(folder, 5)((block.gauges[5] * further)[..., None].astype(np.float32))
+    np.testing.assert_allclose(class_probabilities(block, further)[5], plain, atol=1e-4)
+
+
+def test_the_first_block_has_several_orders_and_each_trial_is_as_if_trained_alone(samples):
+    recipe = Recipe(architecture="dense", epochs=1, learning_rate=0.01)
+    first, alone, later = (
+        train_block(samples, recipe, 1, trials, seed=1) for trials in (range(6), [2], [6, 7])
+    )
+    assert first.order.tolist() == [0, 1, 2, 3, 0, 1] and later.order.tolist() == [6, 6]
+    np.testing.assert_allclose(
+        first.weights["hidden.kernel"][2], alone.weights["hidden.kernel"][0], atol=1e-5
+    )
+    assert np.mean(first.prediction[2] == alone.prediction[0]) > 0.99  # rounding may tip a sample
 
 
 def test_a_trials_number_fixes_its_start_and_another_attempt_keeps_only_the_gauge(samples):
@@ -98,7 +117,9 @@ def test_a_trials_number_fixes_its_start_and_another_attempt_keeps_only_the_gaug
 
 def test_initial_weights_are_distributed_like_kerass():
     weights = named_weights(
-        build_network(Recipe(architecture="convolutional", filters=64, hidden_units=20), 4, 20)
+        build_network(
+            Recipe(architecture="convolutional", filters=64, hidden_units=20), Lattice("square", 4), 20
+        )
     )
     ours = initial_weights(
         {name: weight.shape for name, weight in weights.items()}, [np.random.default_rng(0)]
@@ -128,16 +149,26 @@ def own_network(tmp_path, body, **options):
     return Recipe(architecture=f"{tmp_path}/net.py:build", **options)
 
 
-def test_a_network_that_diverges_does_not_pass_the_gauge_test(samples, tmp_path):
-    body = (
-        "Sequential([layers.Flatten(), layers.Dense(classes), layers.Lambda(lambda x: (-1 - x * x) ** 0.5)])"
-    )
-    recipe = own_network(tmp_path, body, epochs=1)
-    scores = score([train_block(samples, recipe, 1, [0, 1], seed=1)])
-    results = {"ferro": scores, "gauge": scores, "layers": describe_layers(build_network(recipe, 7, 3))}
-    row = accuracies({"broken": results}).table.iloc[0]
-    assert row.diverged == 4 and np.isnan(row["drop"])
-    assert row.accuracy_gauge == pytest.approx(1 / 3)
+def test_a_users_network_is_traced_once_and_each_trial_starts_afresh(samples):
+    traces = []
+
+    def count(spins):
+        traces.extend([spins.shape] * (not tf.executing_eagerly()))
+        return spins
+
+    def build(size, classes):
+        steps = [layers.Lambda(count, lambda shape: shape), layers.Flatten(), layers.Dense(4, "relu")]
+        return keras.Sequential(
+            [*steps, layers.BatchNormalization(), layers.Dropout(0.2), layers.Dense(classes)]
+        )
+
+    recipe = Recipe(architecture="mine.py:build", epochs=1)
+    alone = train_block(samples, recipe, 1, [3], seed=1, build=build)
+    for_one = len(traces)
+    block = train_block(samples, recipe, 1, range(4), seed=1, build=build)
+    assert len(traces) == 2 * for_one > 0
+    for name, weights in block.weights.items():
+        np.testing.assert_array_equal(weights[3], alone.weights[name][0])
 
 
 def test_logits_and_probabilities_train_alike(samples, tmp_path):
@@ -165,4 +196,4 @@ def test_logits_and_probabilities_train_alike(samples, tmp_path):
 )
 def test_a_network_of_the_wrong_kind_is_refused(tmp_path, body, options, message):
     with pytest.raises(ValueError, match=message):
-        build_network(own_network(tmp_path, body, **options), 7, 3)
+        build_network(own_network(tmp_path, body, **options), Lattice("square", 7), 3)

@@ -8,10 +8,15 @@ import keras
 from keras import layers
 
 
-def build(size: int, classes: int) -> keras.Model:
-    """From spins of shape (batch, size, size, 1) to one logit, or one probability, for each class."""
-    spins = keras.Input((size, size, 1))
-    patterns = layers.Conv2D(4, 2, activation="relu", name="filters")(spins)
-    averages = layers.GlobalAveragePooling2D()(patterns)
+def build(size: int, classes: int, dimensions: int = 2) -> keras.Model:
+    """From spins of shape (batch, size, size, 1) to one logit, or one probability, for each class.
+
+    `dimensions` is optional. It is 3 on the cubic lattice, whose spins have a third axis.
+    """
+    spins = keras.Input((size,) * dimensions + (1,))
+    convolution = layers.Conv2D if dimensions == 2 else layers.Conv3D
+    pooling = layers.GlobalAveragePooling2D if dimensions == 2 else layers.GlobalAveragePooling3D
+    patterns = convolution(4, 2, activation="relu", name="filters")(spins)
+    averages = pooling()(patterns)
     standardised = layers.BatchNormalization(momentum=0.8, epsilon=1e-6)(averages)
     return keras.Model(spins, layers.Dense(classes, name="output")(standardised))

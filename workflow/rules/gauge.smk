@@ -2,6 +2,7 @@
 
 GAUGE = RESULTS / "gauge"
 blocks, scores, retries = map(jobs_of, (plan.gauge.block, plan.gauge.scores, plan.gauge.retries))
+probes = jobs_of(plan.gauge.probes)
 layers, controls, summary = map(jobs_of, (plan.gauge.layers, plan.gauge.controls, plan.gauge.summary))
 
 
@@ -50,6 +51,26 @@ rule score_trials:
         order=scores.order,
     script:
         "../scripts/score_trials.py"
+
+
+rule probe_trials:
+    """The bonds that each trial under one gauge has in mind, against the true ones."""
+    input:
+        probes.inputs,
+    output:
+        GAUGE / "{network}/gauges1/probes{trials}.h5",
+    log:
+        LOGS / "probe_trials/{network}/probes{trials}.log",
+    conda:
+        "../../envs/training.yaml"
+    threads: 1
+    resources:
+        mem_mb=probes.mem_mb,
+        runtime=probes.runtime,
+    params:
+        order=probes.order,
+    script:
+        "../scripts/probe_trials.py"
 
 
 rule retry_failures:

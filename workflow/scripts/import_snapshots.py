@@ -1,7 +1,6 @@
 from pathlib import Path
 
 from isinglass.data.snapshots import load_snapshots
-
 from isinglass.ising.snapshots import split_chain
 from isinglass.study.job import running
 

@@ -7,15 +7,14 @@ import pandas as pd
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from isinglass.gauge.comparison import compare
+from isinglass.gauge.couplings import neighbour_product
 from isinglass.gauge.gauges import deal, draw_gauges
 from isinglass.gauge.results import Floats
-from isinglass.ising.lattice import Lattice, Spins
+from isinglass.ising.lattice import Spins
 from isinglass.ising.results import IsingSamples
 from isinglass.seeds import generator
 
 PRINCIPAL_COMPONENT, NEIGHBOUR_PRODUCT = "principal component", "neighbour product"
-# By Student's t, three in a thousand bonds without any coupling pass for one.
-_STRETCHES, _SIGNIFICANT = 10, 4
 
 
 def principal_component(gauged: Spins, rng: np.random.Generator) -> Floats:
@@ -25,26 +24,6 @@ def principal_component(gauged: Spins, rng: np.random.Generator) -> Floats:
     moments = LinearOperator((sites, sites), lambda vector: (data @ vector) @ data, dtype=np.float32)
     _, vectors = eigsh(moments, k=1, v0=rng.standard_normal(sites, np.float32), tol=1e-4, ncv=min(sites, 10))
     return vectors.reshape(gauged.shape[1:])
-
-
-def neighbour_product(gauged: Spins, lattice: Lattice) -> Floats:
-    """⟨σσ'⟩ on each bond, which has the sign of its coupling at every temperature."""
-    parts = np.array_split(gauged, -(-len(gauged) // 256))
-    return np.sum([lattice.bond_products(part).sum(axis=0, dtype=np.int32) for part in parts], axis=0) / len(
-        gauged
-    )
-
-
-def coupling_signs(samples: Sequence[IsingSamples]) -> Spins:
-    """The sign of each bond's mean product in the training samples, and 0 where that is lost in its noise.
-
-    The noise comes from consecutive stretches of the chains, which allows for correlated samples.
-    """
-    count = min(_STRETCHES, *(len(temperature.train.spins) for temperature in samples))
-    stretches = zip(*(np.array_split(temperature.train.spins, count) for temperature in samples), strict=True)
-    means = np.array([neighbour_product(np.concatenate(parts), samples[0].geometry) for parts in stretches])
-    mean, error = means.mean(axis=0), means.std(axis=0) / np.sqrt(max(1, count - 1))
-    return (np.sign(mean) * (np.abs(mean) > _SIGNIFICANT * error)).astype(np.int8)
 
 
 def _rows(

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from isinglass.gauge.recipe import (
     BY_LAYER,
@@ -16,13 +16,15 @@ from isinglass.gauge.recipe import (
     Strength,
     layer_of,
 )
+from isinglass.schema import Count
 
+Trials = Annotated[Count, Field(le=100_000)]
 _AUTO = BeforeValidator(lambda value: None if value == "auto" else value)
 # What the defaults were tuned on: the paper's lattice and samples, in batches of this size.
 _SITES, _SAMPLES, _BATCH = 4096, 18_000, 256
 
 
-def _defaults(architecture: str, sites: int) -> dict[str, Any]:
+def _defaults(architecture: str, sites: int, samples: int) -> dict[str, Any]:
     """A hidden unit sums over all sites, so its weights shrink as the lattice grows, and so must their steps.
 
     A penalty on their squares has to grow to keep its effect.
@@ -36,31 +38,37 @@ def _defaults(architecture: str, sites: int) -> dict[str, Any]:
             "l2": {"hidden": 2 * n},
         }
     if architecture == CONVOLUTIONAL:
+        # It has eight weights for each site, and with fewer samples would learn their noise.
+        scarcity = min(max(1, _SAMPLES / samples) ** 0.75, 6)
         return {
             "hidden_units": 2,
             "epochs": 16,
             "learning_rate": 2.6e-4 / n,
             "layer_rates": {"filters": 2e-3, "output.kernel": 2.2, "output.bias": 0.8},
             "beta_2": 0.985,
-            "warmup": {"output": 0.045},
+            "warmup": {"filters": 0.2, "output": 0.045},
             "cosine_decay": True,
-            "l2": {"hidden": 3.6 * n, "filters": 7 * n},
+            "l2": {"hidden": 3.6 * n * scarcity, "filters": 8 * n * scarcity},
             "l2_ramp": 1.0,
         }
     return {}
 
 
-class WrittenRecipe(CommonKeys):
-    """A recipe in which epochs, rates and penalties may be `auto`, which None stands for here."""
+class NetworkSettings(CommonKeys):
+    """A network's trials and recipe. Epochs, rates and penalties may be `auto`, which None stands for here."""
 
+    trials: Trials | None = None
     epochs: Annotated[Epochs | None, _AUTO] = None
     learning_rate: Annotated[Rate | None, _AUTO] = None
-    layer_rates: Annotated[dict[str, Annotated[Rate | None, _AUTO]], *BY_LAYER] = {}
-    l2: Annotated[dict[str, Annotated[Strength | None, _AUTO]], *BY_LAYER] = {}
+    layer_rates: Annotated[dict[str, Annotated[Rate | None, _AUTO]], *BY_LAYER] = Field(default_factory=dict)
+    l2: Annotated[dict[str, Annotated[Strength | None, _AUTO]], *BY_LAYER] = Field(default_factory=dict)
 
     def completed(self, sites: int, samples: int) -> Recipe:
-        """The recipe for this many training samples in all. Whatever is written stays as it is."""
-        values = _defaults(self.architecture, sites)
+        """The recipe for this many training samples in all. Whatever is written stays as it is.
+
+        `trials` is no part of it, so that asking for more of them retrains nothing.
+        """
+        values = _defaults(self.architecture, sites, samples)
         if "epochs" in values:
             values["epochs"] = self._epochs_like(values["epochs"], samples)
         if self.learning_rate is not None and "layer_rates" not in self.model_fields_set:

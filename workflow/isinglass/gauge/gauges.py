@@ -53,4 +53,6 @@ def describe_test_set(samples: Sequence[IsingSamples], test: Examples) -> TestSe
         gauge_index=test.gauge_index,
         lattice=samples[0].lattice,
         origin=samples[0].origin,
+        autocorrelation_time=np.array([temperature.autocorrelation_time for temperature in samples]),
+        has_exact_bound=samples[0].has_exact_solution,
     )

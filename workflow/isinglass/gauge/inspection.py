@@ -40,8 +40,8 @@ def _experiment(block: Identity) -> Identity:
 def load_model(experiment: PathLike, trial: int, build: Builder | None = None) -> "keras.Model":
     """A trained trial as a plain Keras model, from a folder such as results/gauge/fnn/gauges1 or a file in it.
 
-    The model takes gauged spins of shape (batch, L, L, 1), with a third L on the cubic lattice. For a network of your own, pass the function
-    that builds it: a result file never gets to choose code to run.
+    The model takes gauged spins of shape (batch, L, L, 1), with a third L on the cubic lattice. For a network
+    of your own, pass the function that builds it: a result file never gets to choose code to run.
     """
     require_tensorflow()
     from isinglass.gauge.networks import build_network  # TensorFlow is slow to import, and tables do without

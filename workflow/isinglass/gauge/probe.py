@@ -17,12 +17,14 @@ import tensorflow as tf
 from isinglass.gauge.ensemble import roll
 from isinglass.gauge.plain import returns_logits
 from isinglass.gauge.results import Floats
+from isinglass.gauge.trainer import traced
 from isinglass.ising.lattice import Lattice
 from isinglass.seeds import generator
 
 _BATCH, _MOST_ROUNDS, _DIRECTIONS = 128, 8, 16
 # Sampling ends when two independent halves agree on this share of the bonds.
 _SETTLED = 0.98
+_UNIT, _JITTER = 64, 8
 
 
 class Probe:
@@ -31,13 +33,14 @@ class Probe:
     def __init__(self, model: keras.Model, lattice: Lattice, seed: int) -> None:
         self._model, self._lattice = model, lattice
         self._from_logits = returns_logits(model, lattice.shape)
-        bits = generator(seed, "probe").integers(
-            2, size=(1 + 2 * _MOST_ROUNDS, _BATCH, lattice.sites), dtype=np.int8
+        rng, shape = generator(seed, "probe"), (_BATCH, lattice.sites)
+        self._pilot, *self._batches = (_random_spins(rng, shape) for _ in range(1 + 2 * _MOST_ROUNDS))
+        self._gradients = traced(self._input_gradients, self._pilot)
+        gradients = self._gradients(self._pilot)
+        self._directions = traced(_main_directions, gradients)
+        self._sums = traced(
+            self._bond_sums, self._pilot, gradients, self._directions(gradients), jit_compile=True
         )
-        self._pilot, *self._batches = map(tf.constant, 2 * bits - 1)
-        self._gradients = tf.function(self._input_gradients, autograph=False)
-        self._directions = tf.function(_main_directions, autograph=False)
-        self._sums = tf.function(self._bond_sums, jit_compile=True, autograph=False)
 
     def __call__(self) -> Floats | None:
         """A value for each bond (direction, *lattice.shape), or None if the network has no gradient."""
@@ -54,7 +57,7 @@ class Probe:
         return np.nan_to_num(halves.mean(axis=0)) * has_bond / (rounds * _BATCH)
 
     def _input_gradients(self, spins: tf.Tensor) -> tf.Tensor:
-        inputs = tf.cast(spins, tf.float32)
+        inputs = tf.cast(spins, tf.float32) / _UNIT
         with tf.GradientTape(watch_accessed_variables=False) as tape:
             tape.watch(inputs)
             scores = self._model(tf.reshape(inputs, (_BATCH, *self._lattice.shape, 1)), training=False)
@@ -69,7 +72,7 @@ class Probe:
         return tape.gradient(coldness, inputs, unconnected_gradients="zero")
 
     def _bond_sums(self, spins: tf.Tensor, gradients: tf.Tensor, directions: tf.Tensor) -> tf.Tensor:
-        spins, gradients = tf.cast(spins, tf.float32), _standardised(gradients)
+        spins, gradients = tf.cast(spins, tf.float32) / _UNIT, _standardised(gradients)
         spins_along, gradients_along = (
             tf.matmul(directions, rows, transpose_b=True) for rows in (spins, gradients)
         )
@@ -85,6 +88,16 @@ class Probe:
                 for step in self._lattice.steps
             ]
         )
+
+
+def _random_spins(rng: np.random.Generator, shape: tuple[int, int]) -> tf.Tensor:
+    """Bytes in units of 1/64, whose lengths vary by an eighth.
+
+    On spins of exactly ±1, a filter that compares two of them sits on the kink of its ReLU. There the
+    slightest weight on a third would decide the gradient, and pass for a coupling.
+    """
+    lengths = rng.integers(_UNIT - _JITTER, _UNIT + _JITTER, shape, np.int8, endpoint=True)
+    return tf.constant(lengths * (2 * rng.integers(2, size=shape, dtype=np.int8) - 1))
 
 
 def _shifted(maps: tf.Tensor, step: Iterable[int]) -> tf.Tensor:

@@ -27,6 +27,8 @@ class TestSet:
     gauge_index: Integers = stored("Which of a trial's gauges the sample was multiplied by", "sample")
     lattice: str = stored("square, triangular, honeycomb or cubic", default="square")
     origin: str = stored("Where the samples came from", default=OWN_SAMPLER)
+    autocorrelation_time: Floats | None = stored("As stored with each class's samples", "class", default=None)
+    has_exact_bound: bool = stored("Whether the exact solution applies to these samples", default=True)
 
     @property
     def chance(self) -> float:
@@ -112,6 +114,13 @@ class Scores:
     @property
     def geometry(self) -> Lattice:
         return Lattice(self.test.lattice, self.size)
+
+    @property
+    def setting(self) -> dict[str, object]:
+        """The columns that tell one run's tables from another's."""
+        betas = " ".join(f"{beta:g}" for beta in self.test.betas)
+        origin, lattice = self.test.origin, self.test.lattice
+        return {"lattice": lattice, "size": self.size, "betas": betas, "seed": self.seed, "origin": origin}
 
     @property
     def groups(self) -> Integers:

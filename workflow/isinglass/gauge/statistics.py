@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import fdtri, ndtr, stdtrit
 
 from isinglass.estimates import Estimate
-from isinglass.gauge.results import Floats, Integers, Probes, Scores
+from isinglass.gauge.results import Floats, Integers, Scores
 from isinglass.ising.autocorrelation import autocorrelation_time
 
 
@@ -45,7 +45,8 @@ def _between_trials(values: Floats, groups: Integers | None) -> list[_Variance]:
     means = np.bincount(group, values) / sizes
     within = np.sum((values - means[group]) ** 2) / (count - len(sizes))
     between = sizes @ (means - values.mean()) ** 2 / (len(sizes) - 1)
-    if not between > within:
+    # Counting every chance excess, and no shortfall, would overstate the error. Paull's rule sets a threshold.
+    if not between > 2 * fdtri(len(sizes) - 1, count - len(sizes), 0.5) * within:
         return [scatter]
     concentration = sizes @ sizes / count**2
     shared = (between - within) * (len(sizes) - 1) / (count * (1 - concentration))
@@ -59,24 +60,22 @@ def _test_set(first: Scores, second: Scores | None = None) -> _Variance:
     already in the scatter between trials.
     """
     experiments, label = [first] if second is None else [first, second], first.test.label
-    rates, total = first.hit_rate - (0 if second is None else second.hit_rate), 0.0
-    for value, count in enumerate(np.bincount(label)):
-        if count < 2:
-            return _Variance(np.nan)
-        own = rates[label == value]
-        scatter = own.var(ddof=1) * max(1, 2 * autocorrelation_time(own))
-        total += count * (
-            scatter - sum(_trial_noise(scores, value) for scores in experiments) * count / (count - 1)
-        )
-    return _Variance(max(0, total) / len(label) ** 2)
+    rates, counts = first.hit_rate - (0 if second is None else second.hit_rate), np.bincount(label)
+    if counts.min() < 2:
+        return _Variance(np.nan)
+    deviations = rates - (np.bincount(label, rates) / counts)[label]
+    memory = max(1, 2 * autocorrelation_time(deviations))  # samples stand in the order of their chains
+    scatter = memory * np.bincount(label, deviations**2) / counts - sum(map(_trial_noise, experiments))
+    return _Variance(max(0, np.sum(scatter * counts**2 / (counts - 1))) / len(label) ** 2)
 
 
-def _trial_noise(scores: Scores, label: int) -> float:
-    """The variance of a hit rate in this class if all its samples were equally hard."""
+def _trial_noise(scores: Scores) -> Floats | float:
+    """For each class, the variance of the hit rates if all its samples were equally hard."""
     if scores.class_accuracy is None or len(scores.accuracy) < 2:
         return 0.0
-    accuracies, rates = scores.class_accuracy[:, label], scores.hit_rate[scores.test.label == label]
-    return float(np.mean(accuracies * (1 - accuracies)) - rates.var()) / (len(accuracies) - 1)
+    accuracies, label = scores.class_accuracy, scores.test.label
+    of_rates = np.bincount(label, scores.hit_rate**2) / np.bincount(label) - accuracies.mean(axis=0) ** 2
+    return (np.mean(accuracies * (1 - accuracies), axis=0) - of_rates) / (len(accuracies) - 1)
 
 
 def mean(values: Sequence[float] | np.ndarray, groups: Integers | None = None) -> Estimate:
@@ -113,10 +112,6 @@ def perfect_fraction(scores: Scores) -> Estimate:
     value, error = mean(perfect, scores.groups)
     smoothed = (perfect.sum() + 0.5) / (trials + 1)
     return Estimate(value, float(np.maximum(error, np.sqrt(smoothed * (1 - smoothed) / trials))))
-
-
-def bonds_found(probes: Probes, scores: Scores) -> Estimate:
-    return mean(probes.bonds_found, scores.groups)
 
 
 def correlation(scores: Scores) -> Estimate:

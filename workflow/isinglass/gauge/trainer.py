@@ -3,8 +3,8 @@
 Adam acts on each entry by itself, so trials that share a variable stay independent.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
 
 import keras
 import numpy as np
@@ -29,6 +29,12 @@ class Learner(Protocol):
     def outputs(self, spins: tf.Tensor) -> tuple[tf.Tensor | None, tf.Tensor]: ...
 
     def plain_weights(self) -> dict[str, Floats]: ...
+
+
+def traced(function: Callable[..., Any], *like: Any, jit_compile: bool = False) -> Callable[..., Any]:
+    """A graph for arguments like these. A bare tf.function would warn of retracing after a few blocks."""
+    specs = (tf.TensorSpec(each.shape, each.dtype) for each in like)
+    return tf.function(function, jit_compile=jit_compile, autograph=False).get_concrete_function(*specs)
 
 
 def steps_per_epoch(examples: Examples, recipe: Recipe) -> int:
@@ -71,7 +77,10 @@ class Trainer:
         adams = {id(weight): self._adam(name) for name, weight in self._trainable}
         self._optimizer = keras.optimizers.MultiOptimizer(lambda weight: adams[id(weight)])
         self._optimizer.build([weight for _, weight in self._trainable])
-        self._epoch = tf.function(self._run_steps, jit_compile=learner.jit_compile, autograph=False)
+        batches = next(batch_order(examples, recipe, np.random.default_rng(0)))  # for its shape
+        self._epoch = traced(
+            self._run_steps, self._spins, self._labels, batches, jit_compile=learner.jit_compile
+        )
 
     def run_epoch(self, batches: Integers) -> Floats:
         """Take one step for each batch of positions. Returns each trial's mean cross-entropy."""
@@ -138,7 +147,9 @@ class Evaluator:
         padded = [np.resize(share, (steps, -(-longest // steps))) for share in shares]
         self._batches = np.stack(padded, axis=1)
         _, self._in_order = np.unique(self._batches, return_index=True)
-        self._outputs = tf.function(learner.outputs, jit_compile=learner.jit_compile, autograph=False)
+        self._outputs = traced(
+            learner.outputs, self._spins[self._batches[0]], jit_compile=learner.jit_compile
+        )
 
     def __call__(self) -> tuple[Floats | None, Floats]:
         """The hidden inputs (trial, sample, unit), if the learner has any, and the logits (trial, sample, class)."""

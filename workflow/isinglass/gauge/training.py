@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import keras
 import numpy as np
-from scipy.special import softmax
 
 from isinglass.gauge.ensemble import Ensemble
 from isinglass.gauge.gauges import Examples, deal, describe_test_set, draw_gauges
@@ -93,7 +93,8 @@ def train_block(
     ]
 
     weights, losses, hidden, predictions = [], [], [], []
-    with progress(groups.size * recipe.epochs, "training", "trial epochs") as bar:
+    activity = f"training with {gauges or 'no'} gauge{'s' * (gauges > 1)}"
+    with progress(groups.size * recipe.epochs, activity, "trial epochs") as bar:
         learners = _learners(recipe, lattice, len(samples), starts, build)
         for order, learner in zip(numbers[groups[:, 0]], learners, strict=True):
             if order == trials[0]:
@@ -135,7 +136,7 @@ def class_probabilities(block: TrainedBlock, spins: Spins) -> Floats:
     everywhere = np.zeros(len(spins), np.int32)
     ensemble = Ensemble(block.weights, block.gauges[:, :1])
     _, logits = Evaluator(ensemble, Examples(spins, everywhere, everywhere))()
-    return softmax(logits, axis=-1)
+    return keras.ops.softmax(logits).numpy()
 
 
 def retry_failures(samples: Sequence[IsingSamples], recipe: Recipe, scores: Scores, seed: int) -> Retries:

@@ -13,10 +13,15 @@ from isinglass.plots.style import DIVERGING
 SPIN_SCALE = 1.4
 
 
+def _sheet(values: np.ndarray) -> np.ndarray:
+    """Of the cubic lattice, a map shows the first layer."""
+    return values[0] if values.ndim == 3 else values
+
+
 def show_map(axes: Axes, values: np.ndarray, scale: float, title: str = "") -> AxesImage:
     """Positive is red, negative blue and zero white; `scale` is the value of full colour."""
     axes.set(xticks=[], yticks=[], title=title)
-    return axes.imshow(values, cmap=DIVERGING, vmin=-scale, vmax=scale)
+    return axes.imshow(_sheet(values), cmap=DIVERGING, vmin=-scale, vmax=scale)
 
 
 def full_scale(values: np.ndarray) -> float:
@@ -26,7 +31,7 @@ def full_scale(values: np.ndarray) -> float:
 
 def map_table(maps: Mapping[str, np.ndarray]) -> pd.DataFrame:
     tables = []
-    for name, values in maps.items():
+    for name, values in zip(maps, map(_sheet, maps.values()), strict=True):
         row, column = np.indices(values.shape).reshape(2, -1)
         tables.append(pd.DataFrame({"map": name, "row": row, "column": column, "value": values.ravel()}))
     return pd.concat(tables)

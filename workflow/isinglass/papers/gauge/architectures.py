@@ -78,10 +78,10 @@ def _shape(layers: Layers, name: str) -> list[int]:
 
 
 def dense(layers: Layers) -> Plot:
-    (size, *_), (units,) = _shape(layers, "spins"), _shape(layers, "hidden")
+    shape, (units,) = "×".join(map(str, _shape(layers, "spins")[:-1])), _shape(layers, "hidden")
     piles = [
-        (1, 1.0, "$S$", f"{size}×{size} spins", "white"),
-        (units, 1.0, "$W_k$", f"{units} maps of {size}×{size} weights", SKY),
+        (1, 1.0, "$S$", f"{shape} spins", "white"),
+        (units, 1.0, "$W_k$", f"{units} maps of {shape} weights", SKY),
         (units, 0.45, "$a_k$", f"{units} numbers", ORANGE),
     ]
     return _draw(

@@ -10,6 +10,7 @@ from isinglass.gauge.results import Retries, Scores
 from isinglass.gauge.scoring import score
 from isinglass.papers.gauge.histograms import count_bars
 from isinglass.plots.style import BLACK, BLUE, GREY, PAGE, Plot, letter_panels, new_figure
+from isinglass.plots.verdict import head_figure
 
 _MOST_LABELS = 10
 
@@ -63,7 +64,7 @@ def _confusion(axes: Axes, name: str, scores: Scores) -> pd.DataFrame:
 
 
 def failures(networks: dict[str, Experiments]) -> Plot:
-    figure = new_figure(PAGE, 2.25 * len(networks))
+    figure = new_figure(PAGE, 0.15 + 2.25 * len(networks))
     panels = figure.subplots(len(networks), 3, squeeze=False, width_ratios=[1, 1, 1.15])
     tables = []
     for (groups, attempts, confusion), (name, results) in zip(panels, networks.items(), strict=True):
@@ -72,6 +73,7 @@ def failures(networks: dict[str, Experiments]) -> Plot:
             _second_attempts(attempts, results["gauge"], results["retries"]),
             _confusion(confusion, name.upper(), results["gauge"]),
         ]
-        tables.append(pd.concat(parts).assign(network=name))
+        tables.append(pd.concat(parts).assign(network=name, **results["gauge"].setting))
     letter_panels(panels.ravel())
-    return Plot(figure, pd.concat(tables)[["network", "panel", "x", "y", "share"]])
+    head_figure(figure, {name.upper(): results["gauge"] for name, results in networks.items()})
+    return Plot(figure, pd.concat(tables)[["network", "panel", "x", "y", "share", *results["gauge"].setting]])

@@ -5,22 +5,23 @@ import numpy as np
 from isinglass.gauge.comparison import correlations, nearest_target
 from isinglass.gauge.results import TrainedBlock
 from isinglass.gauge.scoring import reconstruct
-from isinglass.papers.gauge.typical import typical_trial
+from isinglass.papers.gauge.typical import head_typical, typical_trial
 from isinglass.plots.maps import SPIN_SCALE, full_scale, map_table, show_map
-from isinglass.plots.style import GREY, Plot, new_figure
+from isinglass.plots.style import Plot, new_figure
+
+_BONDS = ["horizontal bonds", "vertical bonds", "diagonal bonds"]
 
 
 def beside_reconstruction(block: TrainedBlock) -> Plot:
-    position, rule = typical_trial(block)
+    position = typical_trial(block)
     field, gauges = reconstruct(block, position), block.gauges[position]
-    signs, target = nearest_target(field, gauges)
-    symbol, parts = (
-        (r"\Gamma", ["sites"]) if field.ndim == 2 else (r"\Theta", ["horizontal bonds", "vertical bonds"])
-    )
+    signs, target = nearest_target(field, gauges, lattice := block.geometry)
+    on_sites, bonds = field.ndim == lattice.dimensions, _BONDS[: len(lattice.steps)]
+    symbol, parts = (r"\Gamma", ["sites"]) if on_sites else (r"\Theta", bonds)
     name = "".join(f"{'+' if sign > 0 else '-'}{symbol}_{index}" for index, sign in enumerate(signs, start=1))
     field, target = (np.reshape(values, (-1, *gauges.shape[1:])) for values in (field, target))
 
-    figure = new_figure(5.4, 0.25 + 2.15 * len(parts))
+    figure = new_figure(5.4, 0.35 + 2.15 * len(parts))
     maps: dict[str, np.ndarray] = {}
     for (left, right), part, found, true in zip(
         figure.subplots(len(parts), 2, squeeze=False), parts, field, target, strict=True
@@ -33,5 +34,5 @@ def beside_reconstruction(block: TrainedBlock) -> Plot:
         image = show_map(right, true, SPIN_SCALE * len(gauges), f"${name.lstrip('+')}$")
         figure.colorbar(image, ax=right, ticks=range(-len(gauges), len(gauges) + 1, 2), shrink=0.9)
         left.set_ylabel(part.capitalize())
-    figure.suptitle(rule, color=GREY, fontsize=6.5)
+    head_typical(figure, block, maps=True)
     return Plot(figure, map_table(maps))

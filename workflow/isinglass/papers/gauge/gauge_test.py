@@ -1,88 +1,59 @@
-"""Every network's accuracy on the ferromagnet and under a gauge, against the exact bound."""
+"""Every network's verdict: its accuracies and the bonds found, and a probe's map beside the truth."""
 
 from typing import TypedDict
 
-import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
-from isinglass.estimates import Estimate, as_columns
-from isinglass.gauge import statistics
-from isinglass.gauge.results import Layers, Scores
-from isinglass.ising.exact import bayes_accuracy
-from isinglass.plots.style import BLACK, BLUE, GREY, ORANGE, PAGE, Plot, letter_panels, literal, new_figure
+from isinglass.gauge.results import Layers, Probes, Scores
+from isinglass.gauge.verdict import GaugeTest, judge
+from isinglass.plots.maps import SPIN_SCALE, full_scale, show_map
+from isinglass.plots.style import GREY, PAGE, Plot, letter_panels, new_figure
+from isinglass.plots.verdict import setting_in_words
+
+_SIDE = 16  # few enough bonds to compare by eye
 
 
 class Experiments(TypedDict):
     ferro: Scores
     gauge: Scores
+    probes: Probes
     layers: Layers
 
 
-def _row(name: str, results: Experiments) -> dict[str, object]:
-    ferro, gauge = results["ferro"], results["gauge"]
-    measured = {
-        "accuracy_ferro": statistics.accuracy(ferro),
-        "accuracy_gauge": statistics.accuracy(gauge),
-        "drop": statistics.accuracy_drop(ferro, gauge),
-        "perfect_fraction": statistics.perfect_fraction(gauge),
-    }
-    row = {"network": name, "weights": results["layers"].weights.sum(), "trials": len(gauge.trial)}
-    diverged = [int(np.sum(~np.isfinite(scores.final_loss))) for scores in (ferro, gauge)]
-    if diverged[0] == len(ferro.trial):  # with nothing to drop from, a drop of zero would read as a pass
-        measured["drop"] = Estimate(np.nan, np.nan)
-    return row | {"diverged": sum(diverged)} | as_columns(measured)
+def _maps(found: Axes, true: Axes, probes: Probes) -> None:
+    field, truth = (bonds[0, ..., :_SIDE, :_SIDE] for bonds in (probes.field, probes.truth))
+    show_map(found, field, full_scale(field), f"Probe, trial {probes.shown}")
+    show_map(true, truth, SPIN_SCALE, "Truth")
 
 
-def accuracies(networks: dict[str, Experiments]) -> Plot:
-    any_scores = next(iter(networks.values()))["gauge"]
-    bound, chance = (
-        bayes_accuracy(any_scores.size, any_scores.test.betas.tolist()),
-        1 / len(any_scores.test.betas),
-    )
-    table = pd.DataFrame([_row(*network) for network in networks.items()]).assign(bayes_accuracy=bound)
+def _row(bars: Axes, test: GaugeTest) -> None:
+    test.plot(bars)
+    trials = len(test.gauge.trial)
+    bars.set_title(f"{bars.get_title()}\n{trials:,} trial{'s' * (trials > 1)}, drop {test.drop}")
+    bars.label_outer()
 
-    figure = new_figure(PAGE, 1.2 + 0.42 * len(table))
-    levels, drops = figure.subplots(1, 2, sharey=True, width_ratios=[1.7, 1])
-    rows = np.arange(len(table))
-    for name, label, color, shift in (
-        ("ferro", "ferromagnet", BLUE, -0.19),
-        ("gauge", "random gauge", ORANGE, 0.19),
-    ):
-        errors = table[f"accuracy_{name}_error"].fillna(0)
-        levels.barh(
-            rows + shift,
-            table[f"accuracy_{name}"],
-            0.36,
-            xerr=errors,
-            color=color,
-            label=label,
-            error_kw={"lw": 0.8},
+
+def verdicts(networks: dict[str, Experiments]) -> Plot:
+    tests = [
+        judge(
+            name, int(results["layers"].weights.sum()), results["ferro"], results["gauge"], results["probes"]
         )
-    levels.axvline(bound, color=BLACK, linestyle="--", linewidth=0.8, label=f"exact bound, {bound:.4f}")
-    levels.axvline(chance, color=BLACK, linestyle=":", linewidth=0.8, label="chance")
-    labels = [
-        f"{literal(row.network)}\n{row.trials:,} trial{'s' * (row.trials > 1)}"
-        + (f"\n{row.diverged:,} runs diverged" if row.diverged else "")
-        for row in table.itertuples()
+        for name, results in networks.items()
     ]
-    levels.set(
-        xlim=(0, 1.02), ylim=(len(table) - 0.4, -0.6), xlabel="Test accuracy", yticks=rows, yticklabels=labels
+    figure = new_figure(PAGE, 0.75 + 1.45 * len(tests))
+    panels = figure.subplots(len(tests), 3, squeeze=False, width_ratios=[3, 1, 1])
+    for (bars, found, true), test in zip(panels, tests, strict=True):
+        _row(bars, test)
+        _maps(found, true, test.probes)
+    lattice, origin = tests[0].gauge.geometry, tests[0].gauge.test.origin
+    side = min(_SIDE, lattice.size)
+    figure.suptitle(
+        f"{setting_in_words(lattice, origin)}. Maps: the horizontal bonds of {side}×{side} sites; "
+        "red is ferromagnetic, blue antiferromagnetic",
+        color=GREY,
+        fontsize=6.5,
     )
-    drops.axvline(0, color=GREY, linewidth=0.6)
-    drops.errorbar(table["drop"], rows, xerr=table.drop_error, fmt="o", color=BLACK)
-    for row, drop, error in zip(rows, table["drop"], table.drop_error, strict=True):
-        text = f"${round(drop, 3) + 0:.3f}$" + (f" ± {error:.3f}" if np.isfinite(error) else "")
-        drops.annotate(
-            text,
-            (drop, row),
-            (0, 5),
-            textcoords="offset points",
-            ha="center",
-            fontsize=6.5,
-            bbox={"fc": "white", "lw": 0, "pad": 0.5},
-        )
-    drops.margins(x=0.3)
-    drops.set_xlabel("Drop from ferromagnet to gauge")
-    figure.legend(loc="outside lower center", ncols=4)
-    letter_panels([levels, drops])
-    return Plot(figure, table)
+    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    letter_panels(panels[:, 0])
+    return Plot(figure, pd.concat([test.to_frame() for test in tests]))

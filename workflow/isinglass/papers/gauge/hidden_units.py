@@ -8,15 +8,15 @@ import pandas as pd
 from isinglass.gauge.comparison import correlations, nearest_target
 from isinglass.gauge.results import TrainedBlock
 from isinglass.gauge.scoring import reconstruct
-from isinglass.papers.gauge.typical import typical_trial
-from isinglass.plots.style import COLORS, COLUMN, GREY, MARKERS, Plot, new_figure
+from isinglass.papers.gauge.typical import head_typical, typical_trial
+from isinglass.plots.style import COLORS, COLUMN, MARKERS, Plot, new_figure
 
 
 def _scatter(block: TrainedBlock, observable: np.ndarray, column: str, label: str, symbol: str) -> Plot:
     assert block.hidden_input is not None
-    position, rule = typical_trial(block)
+    position = typical_trial(block)
     inputs = block.hidden_input[position].T
-    figure = new_figure(COLUMN, 2.75 + 0.14 * -(-len(inputs) // 2))
+    figure = new_figure(COLUMN, 2.85 + 0.14 * -(-len(inputs) // 2))
     axes = figure.subplots()
     styles = itertools.cycle(zip(COLORS, MARKERS, strict=True))
     for unit, (values, r) in enumerate(zip(inputs, correlations(observable, inputs), strict=True), start=1):
@@ -33,7 +33,7 @@ def _scatter(block: TrainedBlock, observable: np.ndarray, column: str, label: st
             rasterized=True,
         )
     axes.set(xlabel=label, ylabel=f"Hidden unit's input ${symbol}_k$")
-    axes.set_title(rule, color=GREY, fontsize=6.5)
+    head_typical(figure, block)
     figure.legend(loc="outside lower center", ncols=2, markerscale=2.5, handletextpad=0.2)
     table = {"trial": block.trial[position], "beta": block.test.betas[block.test.label], column: observable}
     return Plot(
@@ -45,13 +45,13 @@ def _scatter(block: TrainedBlock, observable: np.ndarray, column: str, label: st
 def against_magnetization(block: TrainedBlock) -> Plot:
     label = "Magnetisation $m$" if block.is_ferromagnet else r"Generalised magnetisation $m^\mathrm{R}$"
     # A gauge's sign is a convention, and so is that of its magnetisation. Take the one that the network chose.
-    position, _ = typical_trial(block)
-    signs, _ = nearest_target(reconstruct(block, position), block.gauges[position])
+    position = typical_trial(block)
+    signs, _ = nearest_target(reconstruct(block, position), block.gauges[position], block.geometry)
     aligned = signs[0] * signs[block.test.gauge_index] * block.test.magnetization
     return _scatter(block, aligned, "magnetization", label, "a")
 
 
 def against_energy(block: TrainedBlock) -> Plot:
     return _scatter(
-        block, block.test.energy / block.gauges[0, 0].size, "energy_per_site", "Energy per site $E/N$", "b"
+        block, block.test.energy / block.geometry.sites, "energy_per_site", "Energy per site $E/N$", "b"
     )

@@ -9,6 +9,7 @@ from isinglass.gauge.results import Scores
 from isinglass.gauge.statistics import perfect_fraction
 from isinglass.papers.gauge.published import PUBLISHED
 from isinglass.plots.style import BLUE, COLUMN, Plot, new_figure
+from isinglass.plots.verdict import head_figure
 
 _BINS, _INSET_BINS = 64, 11
 
@@ -21,13 +22,14 @@ def count_bars(axes: Axes, left: np.ndarray, counts: np.ndarray, width: float, c
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def reconstruction_errors(scores: Scores) -> Plot:
+def reconstruction_errors(scores: Scores, published: bool = False) -> Plot:
+    """`published` says that these are the paper's samples and network, so that its number may stand beside ours."""
     wrong, chance = scores.wrong.astype(int), scores.entries // 2
     width = max(1, chance // _BINS)
     counts = np.bincount(wrong // width, minlength=chance // width + 1)
     near_zero = np.bincount(wrong, minlength=_INSET_BINS)[:_INSET_BINS]
 
-    figure = new_figure(COLUMN, 2.7)
+    figure = new_figure(COLUMN, 2.85)
     axes = figure.subplots()
     count_bars(axes, width * np.arange(len(counts)), counts, width)
     reach = width * len(counts)
@@ -45,10 +47,9 @@ def reconstruction_errors(scores: Scores) -> Plot:
     fraction, error = perfect_fraction(scores)
     paper = PUBLISHED[f"{'fnn' if scores.on_sites else 'cnn'}_perfect_fraction"]
     ours = f"{100 * fraction:.1f}" + (f" ± {100 * error:.1f}" if error > 0 else "")
-    figure.suptitle(
-        f"Perfect: {ours}% of {len(wrong):,} trial{'s' * (len(wrong) > 1)} (paper: over {paper:.0%})",
-        fontsize=7.5,
-    )
+    quote = f" (paper: over {paper:.0%})" * published
+    axes.set_title(f"Perfect: {ours}% of {len(wrong):,} trial{'s' * (len(wrong) > 1)}{quote}", fontsize=7.5)
+    head_figure(figure, {"The network": scores})
     panels = {"main": (width, counts), "inset": (1, near_zero)}
     rows = [
         (panel, index * step, (index + 1) * step - 1, count)

@@ -7,7 +7,7 @@ from isinglass.estimates import as_columns
 from isinglass.gauge import statistics
 from isinglass.gauge.controls import NEIGHBOUR_PRODUCT, PRINCIPAL_COMPONENT
 from isinglass.gauge.results import Scores
-from isinglass.ising.exact import bayes_accuracy
+from isinglass.gauge.verdict import exact_bound
 from isinglass.plots.style import (
     BLACK,
     BLUE,
@@ -19,6 +19,7 @@ from isinglass.plots.style import (
     letter_panels,
     new_figure,
 )
+from isinglass.plots.verdict import head_figure
 
 # Controls have large open markers, so that a network with the same score stays visible inside.
 _CONTROL = {"linestyle": "--", "markerfacecolor": "none", "markersize": 7, "linewidth": 0.8}
@@ -32,7 +33,7 @@ _STYLES: dict[str, dict] = {
 
 def _network_row(name: str, scores: Scores) -> dict[str, object]:
     measured = {
-        "wrong_fraction": statistics.mean(scores.wrong / scores.entries, scores.block),
+        "wrong_fraction": statistics.mean(scores.wrong / scores.entries, scores.groups),
         "perfect_fraction": statistics.perfect_fraction(scores),
         "correlation": statistics.correlation(scores),
         "accuracy": statistics.accuracy(scores),
@@ -65,9 +66,13 @@ def limits(networks: dict[str, list[Scores]], controls: list[pd.DataFrame]) -> P
         rows + [_control_row(trials) for point in controls for _, trials in point.groupby("control")]
     )
     by_beta, by_gauges = table[table.gauges == 1], table[table.largest_beta == table.largest_beta.max()]
-    fullest = max(next(iter(networks.values())), key=lambda scores: len(scores.test.betas))
+    easiest = {
+        name.upper(): max(sweep, key=lambda scores: (len(scores.test.betas), -scores.test.gauge_index.max()))
+        for name, sweep in networks.items()
+    }
+    fullest = next(iter(easiest.values()))
 
-    figure = new_figure(PAGE, 4.9)
+    figure = new_figure(PAGE, 5.0)
     wrong, perfect, accuracy, correlation = panels = figure.subplots(2, 2).ravel()
     for axes, column, label in (
         (wrong, "wrong_fraction", "Fraction wrong"),
@@ -82,9 +87,11 @@ def limits(networks: dict[str, list[Scores]], controls: list[pd.DataFrame]) -> P
         _curves(axes, by_gauges, "gauges", column)
         axes.set(xlabel="Number of gauges", ylabel=label, xticks=by_gauges.gauges.unique(), ylim=(0, 1.06))
     perfect.set_ylim(-0.06, 1.06)
-    bound = bayes_accuracy(fullest.size, fullest.test.betas.tolist())
-    accuracy.axhline(bound, color=BLACK, linestyle="-.", linewidth=0.7, label="exact bound")
-    accuracy.axhline(1 / len(fullest.test.betas), color=BLACK, linestyle=":", linewidth=0.7, label="chance")
+    if fullest.test.has_exact_bound:
+        accuracy.axhline(
+            exact_bound(fullest), color=BLACK, linestyle="-.", linewidth=0.7, label="exact bound"
+        )
+    accuracy.axhline(fullest.test.chance, color=BLACK, linestyle=":", linewidth=0.7, label="chance")
     entries = {
         label: handle
         for axes in (wrong, accuracy)
@@ -92,4 +99,5 @@ def limits(networks: dict[str, list[Scores]], controls: list[pd.DataFrame]) -> P
     }
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=3, labelspacing=0.8)
     letter_panels(panels)
-    return Plot(figure, table)
+    head_figure(figure, easiest)
+    return Plot(figure, table.assign(**fullest.setting))

@@ -7,15 +7,20 @@ import pandas as pd
 from isinglass.estimates import Estimate
 from isinglass.gauge import statistics
 from isinglass.gauge.results import Scores
-from isinglass.ising.exact import bayes_accuracy
+from isinglass.gauge.verdict import exact_bound
 from isinglass.papers.gauge.published import PUBLISHED
 
 _NUMBER_WORDS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight"], start=2))
 
 
-def summarize(networks: Mapping[str, Mapping[str, Scores]], size: int, betas: list[float]) -> pd.DataFrame:
-    """`networks` holds each network's scores for the experiments "ferro", "gauge" and "several"."""
-    rows = {"bayes_accuracy": Estimate(bayes_accuracy(size, betas), 0.0)}
+def summarize(networks: Mapping[str, Mapping[str, Scores]], published: Mapping[str, bool]) -> pd.DataFrame:
+    """`networks` holds each network's scores for the experiments "ferro", "gauge" and "several".
+
+    The paper's numbers stand only beside the networks that `published` says follow its protocol.
+    """
+    first, rows = next(iter(networks.values()))["ferro"], {}
+    if first.test.has_exact_bound:
+        rows["bayes_accuracy"] = Estimate(exact_bound(first), 0.0)
     for name, scores in networks.items():
         several = scores["several"]
         count = _NUMBER_WORDS[int(several.test.gauge_index.max()) + 1]
@@ -26,5 +31,9 @@ def summarize(networks: Mapping[str, Mapping[str, Scores]], size: int, betas: li
         rows[f"{name}_{count}_gauge_correlation"] = statistics.correlation(several)
         if several.on_sites:
             rows[f"{name}_{count}_gauge_correlation_unaligned"] = statistics.unaligned_correlation(several)
-    table = [(quantity, PUBLISHED.get(quantity), *estimate) for quantity, estimate in rows.items()]
-    return pd.DataFrame(table, columns=["quantity", "paper", "value", "error"])
+    quoted = {**published, "bayes": any(published.values())}
+    table = [
+        (quantity, PUBLISHED.get(quantity) if quoted[quantity.partition("_")[0]] else None, *estimate)
+        for quantity, estimate in rows.items()
+    ]
+    return pd.DataFrame(table, columns=["quantity", "paper", "value", "error"]).assign(**first.setting)

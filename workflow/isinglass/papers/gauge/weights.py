@@ -8,20 +8,21 @@ from isinglass.gauge.comparison import correlations
 from isinglass.gauge.reconstruction import hidden_maps
 from isinglass.gauge.results import TrainedBlock
 from isinglass.gauge.scoring import filter_maps
-from isinglass.papers.gauge.typical import typical_trial
+from isinglass.papers.gauge.typical import head_typical, typical_trial
 from isinglass.plots.maps import SPIN_SCALE, full_scale, map_table, show_map
-from isinglass.plots.style import BLACK, GREY, PAGE, Plot, new_figure
+from isinglass.plots.style import BLACK, PAGE, Plot, new_figure
 
 _PER_ROW, _DETAIL, _FILTERS_SHOWN = 4, 6, 4
 
 
 def dense_weights(block: TrainedBlock) -> Plot:
-    position, rule = typical_trial(block)
-    weights, gauge = hidden_maps(block.weights["hidden.kernel"][position])[:, 0], block.gauges[position, 0]
+    position = typical_trial(block)
+    weights = hidden_maps(block.weights["hidden.kernel"][position], block.geometry)[:, 0]
+    gauge = block.gauges[position, 0]
     maps = {f"W_{unit}": values for unit, values in enumerate(weights, start=1)}
     count = len(weights) + (not block.is_ferromagnet)
     rows, columns = -(-count // _PER_ROW), min(count, _PER_ROW)
-    figure = new_figure(0.8 + 1.55 * columns, 0.3 + 1.75 * rows)
+    figure = new_figure(0.8 + 1.55 * columns, 0.4 + 1.75 * rows)
     panels = figure.subplots(rows, columns, squeeze=False).ravel()
     for unit, (axes, values, r) in enumerate(
         zip(panels, weights, correlations(gauge, weights), strict=False), start=1
@@ -34,7 +35,7 @@ def dense_weights(block: TrainedBlock) -> Plot:
     for axes in panels[count:]:
         axes.set_axis_off()
     figure.colorbar(image, ax=panels, label="Weight", shrink=0.8, pad=0.015)
-    figure.suptitle(rule, color=GREY, fontsize=6.5)
+    head_typical(figure, block, maps=True)
     return Plot(figure, map_table(maps))
 
 
@@ -48,7 +49,7 @@ def _frame(axes: Axes, side: int) -> None:
 
 def filters(block: TrainedBlock) -> Plot:
     """The filters that weigh most in the energy. Under a gauge, a corner of each map is enlarged."""
-    position, rule = typical_trial(block)
+    position = typical_trial(block)
     kernel, maps = filter_maps(block, position)
     patches, gauge = kernel[:, :, 0].transpose(2, 0, 1), block.gauges[position, 0]
     importance = np.linalg.norm(patches, axis=(1, 2)) * np.linalg.norm(maps, axis=(1, 2))
@@ -57,7 +58,7 @@ def filters(block: TrainedBlock) -> Plot:
     filter_scale, map_scale = full_scale(patches[shown]), full_scale(maps[shown])
 
     figure = new_figure(
-        PAGE * (len(shown) + gauged + 0.6) / (_FILTERS_SHOWN + gauged + 0.6), 4.2 if gauged else 3.0
+        PAGE * (len(shown) + gauged + 0.6) / (_FILTERS_SHOWN + gauged + 0.6), 4.3 if gauged else 3.1
     )
     heights = [0.7] + [1] * (1 + gauged)
     panels = figure.subplots(len(heights), len(shown) + gauged, height_ratios=heights, squeeze=False)
@@ -91,5 +92,5 @@ def filters(block: TrainedBlock) -> Plot:
     bar = figure.colorbar(map_image, ax=panels[1:], label="$V^f$", pad=0.015, aspect=14 * (1 + gauged))
     bar.ax.ticklabel_format(scilimits=(-2, 2), useMathText=True)
     bar.ax.yaxis.set_offset_position("left")
-    figure.suptitle(rule, color=GREY, fontsize=6.5)
+    head_typical(figure, block, maps=True)
     return Plot(figure, map_table(table))

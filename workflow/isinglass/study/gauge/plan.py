@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from isinglass.gauge.experiments import FERROMAGNET, ONE_GAUGE, Experiment, harder_experiments
+from isinglass.gauge.recipe import Recipe
 from isinglass.papers.gauge.catalogue import (
     NETWORK_FIGURES,
     PAPER_ARCHITECTURES,
     SNAPSHOT_FIGURE,
     NetworkFigure,
 )
+from isinglass.papers.gauge.published import follows_paper
 from isinglass.store.code import users_code
 from isinglass.study.gauge import needs
-from isinglass.study.gauge.settings import GaugeSettings
+from isinglass.study.gauge.settings import GaugeSettings, recipe_for
 from isinglass.study.ising.needs import spins_mb
 from isinglass.study.ising.plan import IsingPlan
 from isinglass.study.layout import BEYOND, Drawing, Layout
@@ -26,9 +28,12 @@ class GaugePlan:
     def __init__(self, settings: GaugeSettings, ising: IsingPlan, seed: int, layout: Layout) -> None:
         self._settings, self._ising, self._seed, self._layout = settings, ising.settings, seed, layout
         self._samples_at, self._networks = ising.samples, settings.networks
-        self._paper_networks = [name for name in PAPER_ARCHITECTURES if name in settings.networks]
+        self._suited = [name for name in settings.networks if not self._why_unsuited(name)]
+        self._paper_networks = [name for name in PAPER_ARCHITECTURES if name in self._suited]
         self._experiments = {"ferro": FERROMAGNET, "gauge": ONE_GAUGE, "several": Experiment(settings.gauges)}
-        self.targets = [*self._declare_paper_figures(), layout.results / "gauge/summary.csv"]
+        self.targets = self._declare_paper_figures()
+        if self._paper_networks:
+            self.targets.append(layout.results / "gauge/summary.csv")
         self.extras = self._declare_extras()
 
     @once_per_name
@@ -44,14 +49,23 @@ class GaugePlan:
 
     @once_per_name
     def scores(self, network: str, experiment: str, trials: str) -> Task:
-        recipe = self._networks[network]
-        blocks = [self.block(network, experiment, block) for block in range(recipe.blocks(int(trials)))]
         return self._layout.task(
             "score_trials",
             f"gauge/{network}/{experiment}/scores{trials}.h5",
-            lambda: needs.scoring(recipe, self._ising, int(trials)),
+            lambda: needs.scoring(self._recipe(network), self._ising, int(trials)),
             parameters={**self._parameters(network, experiment), "trials": int(trials)},
-            inputs={"blocks": blocks},
+            inputs={"blocks": self._blocks(network, experiment, trials)},
+        )
+
+    @once_per_name
+    def probes(self, network: str, trials: str) -> Task:
+        return self._layout.task(
+            "probe_trials",
+            f"gauge/{network}/{ONE_GAUGE}/probes{trials}.h5",
+            lambda: needs.probing(self._recipe(network), self._ising, int(trials)),
+            parameters={**self._parameters(network, ONE_GAUGE), "trials": int(trials)},
+            inputs={"blocks": self._blocks(network, ONE_GAUGE, trials), "samples": self._samples(ONE_GAUGE)},
+            **self._users_files(network),
         )
 
     @once_per_name
@@ -66,12 +80,17 @@ class GaugePlan:
 
     @once_per_name
     def layers(self, network: str) -> Task:
-        recipe, ising = self._networks[network].recipe(), self._ising
+        recipe, ising = self._recipe(network).plain(), self._ising
         return self._layout.task(
             "describe_network",
             f"gauge/{network}/layers.h5",
             lambda: needs.describing(ising),
-            parameters={"recipe": recipe, "size": ising.size, "classes": len(ising.betas)},
+            parameters={
+                "recipe": recipe,
+                "lattice": ising.lattice,
+                "size": ising.size,
+                "classes": len(ising.betas),
+            },
             **self._users_files(network),
         )
 
@@ -88,11 +107,13 @@ class GaugePlan:
 
     @once_per_name
     def summary(self) -> Task:
+        if not self._paper_networks:
+            raise ConfigError("gauge.networks: the summary is of fnn and cnn, and neither is trained")
         return self._layout.task(
             "summarize_gauge",
             "gauge/summary.csv",
             lambda: Needs(400, 3),
-            parameters={"size": self._ising.size, "betas": self._ising.betas},
+            parameters={"published": {name: self._follows_paper(name) for name in self._paper_networks}},
             inputs={
                 "networks": {
                     name: self._all_scores(name, *self._experiments) for name in self._paper_networks
@@ -100,8 +121,24 @@ class GaugePlan:
             },
         )
 
-    def _training_needs(self, network: str, experiment: str) -> Needs:
-        return needs.training(self._networks[network], self._ising, Experiment.named(experiment).gauges)
+    def _why_unsuited(self, network: str) -> str | None:
+        return self._networks[network].unsuited_to(self._ising.geometry.dimensions)
+
+    def _recipe(self, network: str, experiment: Experiment = FERROMAGNET) -> Recipe:
+        if reason := self._why_unsuited(network):
+            raise ConfigError(f"gauge.networks.{network}: {reason}")
+        return recipe_for(self._networks[network], self._ising, experiment.betas_among(self._ising.betas))
+
+    def _follows_paper(self, network: str) -> bool:
+        return follows_paper(self._ising.plain(), self._recipe(network))
+
+    def _blocks(self, network: str, experiment: str | Experiment, trials: str) -> list[Task]:
+        count = self._networks[network].blocks(int(trials))
+        return [self.block(network, experiment, block) for block in range(count)]
+
+    def _training_needs(self, network: str, name: str) -> Needs:
+        experiment = Experiment.named(name)
+        return needs.training(self._recipe(network, experiment), self._ising, experiment.gauges)
 
     @once_per_name
     def _parameters(self, network: str, name: str) -> dict[str, Any]:
@@ -109,7 +146,7 @@ class GaugePlan:
         return {
             "seed": self._seed,
             "ising": {**self._ising.plain(), "betas": experiment.betas_among(self._ising.betas)},
-            "recipe": self._networks[network].recipe(),
+            "recipe": self._recipe(network, experiment).plain(),
             "gauges": experiment.gauges,
         }
 
@@ -146,7 +183,7 @@ class GaugePlan:
         )
 
     def _blocks_mb(self, *networks: str) -> float:
-        return 3 * max(needs.block_mb(self._networks[name], self._ising) for name in networks)
+        return 3 * max(needs.block_mb(self._recipe(name), self._ising) for name in networks)
 
     def _declare_paper_figures(self) -> list[Path]:
         # The coldest and the hottest temperature reach as far to either side of the transition as the samples do.
@@ -162,7 +199,14 @@ class GaugePlan:
         for name, figure in NETWORK_FIGURES.items():
             if figure.network in self._networks:
                 inputs, data_mb = partial(self._shown_in, figure), partial(self._blocks_mb, figure.network)
-                figures.append(self._add_figure(name, figure.function, inputs=inputs, data_mb=data_mb))
+                suited = figure.network in self._suited
+                quoting = {}
+                if suited and figure.shows == "scores":
+                    quoting["published"] = self._follows_paper(figure.network)
+                path = self._add_figure(
+                    name, figure.function, inputs=inputs, parameters=quoting, data_mb=data_mb
+                )
+                figures += [path] * suited  # otherwise it is refused, with the reason, when asked for
         if self._paper_networks:
             data_mb = partial(self._blocks_mb, *self._paper_networks)
             figures.append(
@@ -176,10 +220,8 @@ class GaugePlan:
         figures = []
         if self._paper_networks:
             figures.append(self._add_figure("gauge_limits", "limits:limits", BEYOND, inputs=self._limits))
-        if self._networks:
-            figures.append(
-                self._add_figure("gauge_test", "gauge_test:accuracies", BEYOND, inputs=self._tests)
-            )
+        if self._suited:
+            figures.append(self._add_figure("gauge_test", "gauge_test:verdicts", BEYOND, inputs=self._tests))
         return figures
 
     def _shown_in(self, figure: NetworkFigure) -> dict[str, Task]:
@@ -212,7 +254,11 @@ class GaugePlan:
     def _tests(self) -> dict[str, Any]:
         return {
             "networks": {
-                name: {**self._all_scores(name, "ferro", "gauge"), "layers": self.layers(name)}
-                for name in self._networks
+                name: {
+                    **self._all_scores(name, "ferro", "gauge"),
+                    "probes": self.probes(name, self._settings.trials_of(name)),
+                    "layers": self.layers(name),
+                }
+                for name in self._suited
             }
         }

@@ -4,25 +4,15 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from isinglass.gauge.defaults import NetworkSettings, Trials
 from isinglass.gauge.recipe import Recipe
 from isinglass.papers.gauge.catalogue import PAPER_ARCHITECTURES
 from isinglass.schema import Count, Distinct, Entries, Section
+from isinglass.study.ising.settings import IsingSettings
 
 MAX_BLOCKS = 20_000
 
-Trials = Annotated[Count, Field(le=100_000)]
 GaugeCount = Annotated[Count, Field(le=8)]
-
-
-class NetworkSettings(Recipe):
-    trials: Trials | None = None
-
-    def recipe(self) -> dict[str, object]:
-        """Without `trials`, so that asking for more of them retrains nothing."""
-        return self.model_dump(mode="json", exclude={"trials"})
-
-    def blocks(self, trials: int) -> int:
-        return -(-trials // self.block_size)
 
 
 class LimitsSettings(Section):
@@ -42,6 +32,11 @@ class GaugeSettings(Section):
 
     def trials_of(self, network: str) -> int:
         return self.networks[network].trials or self.trials
+
+
+def recipe_for(network: NetworkSettings, ising: IsingSettings, betas: list[float]) -> Recipe:
+    """For training on these of the temperatures."""
+    return network.completed(ising.geometry.sites, len(betas) * ising.train_samples)
 
 
 def check_networks(gauge: GaugeSettings) -> None:
