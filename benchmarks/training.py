@@ -23,17 +23,18 @@ from isinglass.gauge.networks import build_network, named_weights
 from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.trainer import Trainer, batch_order, steps_per_epoch
 from isinglass.gauge.training import initial_weights
+from isinglass.ising.lattice import Lattice
 from isinglass.study.config import Study
 
-SIZE, CLASSES, SAMPLES = 64, 9, 18_000
+LATTICE, CLASSES, SAMPLES = Lattice("square", 64), 9, 18_000
 
 
 def ensemble_epoch(recipe: Recipe, examples: Examples) -> Callable[[], object]:
     rng, trials = np.random.default_rng(1), range(recipe.block_size)
     shapes = {
-        name: weight.shape for name, weight in named_weights(build_network(recipe, SIZE, CLASSES)).items()
+        name: weight.shape for name, weight in named_weights(build_network(recipe, LATTICE, CLASSES)).items()
     }
-    gauges = np.stack([draw_gauges(1, trial, 1, SIZE) for trial in trials])
+    gauges = np.stack([draw_gauges(1, trial, 1, LATTICE) for trial in trials])
     trainer = Trainer(Ensemble(initial_weights(shapes, [rng] * len(trials)), gauges), examples, recipe)
     return lambda: trainer.run_epoch(next(batch_order(examples, recipe, rng)))
 
@@ -41,7 +42,7 @@ def ensemble_epoch(recipe: Recipe, examples: Examples) -> Callable[[], object]:
 def fit_epochs(
     recipe: Recipe, examples: Examples, jit: bool, unroll: int, feed: str
 ) -> Callable[[int], object]:
-    model = build_network(recipe, SIZE, CLASSES)
+    model = build_network(recipe, LATTICE, CLASSES)
     for layer, strength in recipe.l2.items():
         model.get_layer(layer).kernel.regularizer = keras.regularizers.L2(strength)
     model.compile("adam", "sparse_categorical_crossentropy", jit_compile=jit, steps_per_execution=unroll)
@@ -74,14 +75,14 @@ def main() -> None:
     networks = Study(**yaml.safe_load((Path(__file__).parents[1] / "config.yaml").read_text())).gauge.networks
     rng = np.random.default_rng(1)
     spins = rng.choice(
-        np.array([-1, 1], np.int8), (SAMPLES, SIZE, SIZE)
+        np.array([-1, 1], np.int8), (SAMPLES, *LATTICE.shape)
     )  # the time does not depend on the data
     examples = Examples(spins, rng.integers(CLASSES, size=SAMPLES, dtype=np.int32), np.zeros(SAMPLES, int))
     measure.print_header(
         "Network", "`fit`, ms per trial and epoch", "Isinglass", "Ratio", "`fit`'s best settings"
     )
     for name, epochs in (("fnn", 20), ("cnn", 3)):
-        recipe = networks[name]
+        recipe = networks[name].completed(LATTICE.sites, SAMPLES)
         (fit, settings), block = best_fit(recipe, examples), ensemble_epoch(recipe, examples)
         fit(1), block()
         theirs = measure.cpu_seconds(partial(fit, epochs), repeats=2) / epochs

@@ -85,9 +85,8 @@ def fit_plainly(model, recipe, spins, labels, steps):
         def rate_now():
             step = keras.ops.cast(optimizer.iterations, "float32")
             falling = (1 + keras.ops.cos(np.pi * (step - rising) / (steps - rising))) / 2
-            return rate * keras.ops.where(
-                step < rising, step / max(rising, 1), falling if recipe.cosine_decay else 1.0
-            )
+            later = falling if recipe.cosine_decay else 1.0
+            return rate * keras.ops.where(step < rising, step / max(rising, 1), later)
 
         return keras.optimizers.Adam(rate_now, beta_2=recipe.beta_2)
 

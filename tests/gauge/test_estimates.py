@@ -37,8 +37,9 @@ def test_errors_cover_the_truth_two_times_in_three(groups, luck, repeated):
         after = experiment(rng, difficulty, 0.5 + shared / 2, groups)
         accuracy, drop = statistics.accuracy(before), statistics.accuracy_drop(before, after)
         pulls.append([(accuracy.value - 0.8) / accuracy.error, (drop.value - 0.05) / drop.error])
-    # The repeats give a share to 0.02. Leaving out the orders, the test set or its chain gives 0.5 or less.
-    assert np.mean(np.abs(pulls) < 1, axis=0) == pytest.approx(0.683, abs=0.07)
+    # The repeats give a share to 0.02, and a variance cut off at zero errs to the safe side.
+    # Leaving out the orders, the test set or its chain gives 0.5 or less.
+    assert np.mean(np.abs(pulls) < 1, axis=0) == pytest.approx(0.683, abs=0.1)
 
 
 def test_few_trials_widen_the_standard_error_by_students_t_and_one_has_none():

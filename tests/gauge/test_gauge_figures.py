@@ -1,5 +1,7 @@
 """What the figures draw, against what plain h5py finds in the results."""
 
+from dataclasses import replace
+
 import h5py
 import numpy as np
 import pytest
@@ -7,14 +9,18 @@ from brute_force import couplings, ising_energy
 from studies import FORMAT_1
 
 import isinglass as ig
+from isinglass.gauge.results import Probes
+from isinglass.gauge.scoring import score
 from isinglass.papers.gauge import (
     architectures,
     failures,
     gauge_sums,
+    gauge_test,
     hidden_units,
     histograms,
     sampler,
     snapshots,
+    summary,
     weights,
 )
 
@@ -112,3 +118,37 @@ def test_failures_show_the_second_attempts_and_the_confusion():
     )
     np.testing.assert_array_equal(plot.figure.axes[1].lines[1].get_xdata(), raw(retries, "first_wrong"))
     np.testing.assert_allclose(images(plot)[0], raw(SCORES, "confusion") / (4 * 6))
+
+
+def words_on(plot):
+    return "\n".join([plot.figure.get_suptitle(), *(axes.get_title() for axes in plot.figure.axes)])
+
+
+def test_a_figure_states_its_lattice_and_quotes_the_paper_only_under_its_protocol():
+    ours, papers = (
+        words_on(histograms.reconstruction_errors(load(SCORES), given)) for given in (False, True)
+    )
+    assert "L = 4" in ours and "paper" not in ours and "paper: over 75%" in papers
+    scores = dict.fromkeys(["ferro", "gauge"], load(SCORES)) | {"several": score([load(CONVOLUTIONAL)])}
+    table = summary.summarize({"fnn": scores, "cnn": scores}, {"fnn": False, "cnn": True}).set_index(
+        "quantity"
+    )
+    assert np.isnan(table.paper["fnn_accuracy_ferro"]) and table.paper["cnn_accuracy_ferro"] == 0.957
+
+
+@pytest.mark.parametrize("draw", [weights.dense_weights, hidden_units.against_magnetization])
+def test_a_figure_says_when_its_network_has_learned_nothing(draw):
+    block = load(DENSE)
+    guessing, knowing = np.zeros_like(block.prediction), np.tile(block.test.label, (len(block.trial), 1))
+    assert "learned nothing: accuracy 0.5" in words_on(draw(replace(block, prediction=guessing)))
+    assert "learned nothing" not in words_on(draw(replace(block, prediction=knowing)))
+
+
+def test_the_gauge_test_shows_each_verdict_and_the_probes_map_beside_the_truth():
+    scores, truth = load(SCORES), couplings(raw(DENSE, "gauges")[0, 0])
+    probes = Probes(np.array([1, 0.5, 0.75, 0.75]), 2, np.arange(32.0).reshape(2, 4, 4), truth)
+    results = {"ferro": scores, "gauge": scores, "probes": probes, "layers": load("gauge/cnn/layers.h5")}
+    plot = gauge_test.verdicts({"mine": results})
+    np.testing.assert_array_equal(images(plot), [probes.field[0], truth[0]])
+    assert plot.table.bonds_found.item() == plot.figure.axes[0].patches[2].get_width() == 0.75
+    assert f"mine: {plot.table.verdict.item()}" in words_on(plot) and "Probe, trial 2" in words_on(plot)

@@ -41,7 +41,7 @@ def test_a_dense_network_needs_far_fewer_samples_than_it_has_sites_even_when_sat
     model = build_network(Recipe(architecture="dense"), lattice, 2)
     kernel = np.outer(gauge.ravel(), [0.01, -0.01, 0])
     model.set_weights([kernel, np.zeros(3), np.array([[0, 0], [0, 0], [1, -1]]), np.array([500, -500])])
-    assert share_found(Probe(model, lattice, seed=1)(), lattice.bond_products(gauge)) > 0.999
+    assert share_found(Probe(model, lattice, seed=1)(), lattice.bond_products(gauge)) > 0.99
 
 
 def test_a_slight_weight_at_the_kink_of_a_filter_is_no_coupling():

@@ -44,14 +44,8 @@ def test_ideal_convolutional_weights_give_the_couplings(size, trial, bottom, rig
     hidden = np.maximum(np.einsum("ijsrc,ijf->srcf", patches, filters[:, :, 0]), 0).reshape(8, -1) @ kernel
     slopes = energy_slopes(hidden, square(size).energy(spins))
     assert slopes == pytest.approx([sign, -0.3 * sign])
-    assert (
-        compare(
-            bond_field(filters, energy_maps(kernel, slopes, square(size)), square(size)),
-            gauges,
-            Lattice.of(gauges),
-        ).wrong
-        == 0
-    )
+    field = bond_field(filters, energy_maps(kernel, slopes, square(size)), square(size))
+    assert compare(field, gauges, square(size)).wrong == 0
 
 
 @pytest.mark.parametrize("trial", range(10))
@@ -121,7 +115,9 @@ def test_only_bonds_whose_mean_stands_out_of_the_noise_have_a_sign():
     rng = np.random.default_rng(0)
     spins = np.repeat(rng.choice(np.array([-1, 1], np.int8), (600, 16, 16)), 4, axis=0)  # a slow chain
     spins[:, :, 1], spins[:, :, 3] = spins[:, :, 0], -spins[:, :, 2]
-    signs = coupling_signs(split_snapshots(spins, np.repeat([0.1, 0.2], 1200), "square", "a test"))
+    signs = coupling_signs(
+        split_snapshots(spins, np.repeat([0.1, 0.2], 1200), "square", "a test"), square(16)
+    )
     assert (signs[0, :, 0] == 1).all() and (signs[0, :, 2] == -1).all()
     # Of the other 480 bonds, one or two are expected. Taking the samples for independent would give twenty.
     assert np.count_nonzero(signs) - 32 < 8

@@ -5,6 +5,7 @@ import random
 import runpy
 import subprocess
 import sys
+from dataclasses import replace
 
 import keras
 import matplotlib as mpl
@@ -17,14 +18,15 @@ from studies import ROOT
 
 import isinglass as ig
 from isinglass.gauge.results import Probes
+from isinglass.gauge.statistics import has_learned
 from isinglass.gauge.verdict import judge
 from isinglass.ising.lattice import Lattice
 
 POOLED = runpy.run_path(ROOT / "workflow/examples/pooled.py")["build"]
 
 
-def snapshots(size, lattice="square", counts=(1200, 1200, 1200)):
-    betas = Lattice(lattice, size).critical_beta * np.array([0.3, 0.7, 1.1])
+def snapshots(size, lattice="square", counts=(1800,) * 6):
+    betas = Lattice(lattice, size).critical_beta * np.linspace(0.2, 1.02, len(counts))
     chains = [
         ig.sample_ising(size, beta, count, interval=8, thermalization=50, lattice=lattice)
         for beta, count in zip(betas, counts, strict=True)
@@ -34,7 +36,7 @@ def snapshots(size, lattice="square", counts=(1200, 1200, 1200)):
 
 @pytest.fixture(scope="module")
 def square():
-    return snapshots(12)
+    return snapshots(12, counts=(1200,) * 3)
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +83,24 @@ def test_the_pooled_example_learns_the_ferromagnet_and_finds_half_of_the_bonds(s
     assert test.bonds_found.value == pytest.approx(0.5, abs=0.08)  # 864 bonds: 4.7 standard deviations
 
 
+def test_a_users_network_is_told_of_a_third_dimension():
+    test = ig.gauge_test(POOLED, *snapshots(3, "cubic", (60, 60)), trials=1, epochs=1, lattice="cubic")
+    assert test.probes.field.shape == (3, 3, 3, 3) and test.weights == 4 * 9 + 4 * 4 + 2 * 5
+
+
+def test_a_network_that_reads_only_diagonals_is_said_to(square):
+    def diagonal(size, classes):
+        pairs = layers.Lambda(lambda spins: spins * ops.roll(spins, (1, 1), (1, 2)))
+        mirrored = layers.Lambda(lambda spins: spins * ops.roll(spins, (1, -1), (1, 2)))
+        spins = keras.Input((size, size, 1))
+        both = layers.Flatten()(layers.concatenate([pairs(spins), mirrored(spins)]))
+        return keras.Model(spins, layers.Dense(classes, name="output")(both))
+
+    test = ig.gauge_test(diagonal, *square, trials=1, epochs=10, learning_rate=0.01, l2={"output": 0.1})
+    assert test.verdict == "not found" and test.probes.diagonals_found > 0.95
+    assert "keeps the gauge across diagonals" in repr(test)
+
+
 def test_naming_the_largest_class_is_no_learning():
     spins, betas = snapshots(8, counts=(1800, 300, 300))
     test = ig.gauge_test("dense", spins, betas, trials=1, epochs=30, learning_rate=0.01, l2={"hidden": 1e4})
@@ -115,6 +135,14 @@ def test_a_network_without_a_gradient_gets_no_score_and_says_so(square):
 def test_the_median_trial_decides(dense, median, verdict):
     probes = Probes(np.array([0, 0, 0, median, median, 1, 1, 1]), 0, dense.probes.field, dense.probes.truth)
     assert judge("dense", 1, dense.ferro, dense.gauge, probes).verdict == verdict
+
+
+def test_one_stalled_trial_among_a_few_does_not_hide_what_the_rest_learned(dense):
+    def verdict(*accuracies):
+        few = {"accuracy": np.array(accuracies), "order": np.arange(4), "class_accuracy": None}
+        return has_learned(replace(dense.ferro, **few))
+
+    assert verdict(0.6, 0.6, 0.6, 1 / 3) and not verdict(0.6, 1 / 3, 1 / 3, 1 / 3)
 
 
 def test_a_result_prints_plots_converts_and_is_saved(dense, tmp_path):

@@ -109,9 +109,16 @@ def test_editing_a_users_network_retrains_only_that_network(study):
     study.configure(gauge={"networks": {"mine": mine, "cnn": None}}).run("figures/gauge_test.pdf")
     table = pd.read_csv(study.folder / "results/gauge/gauge_test.csv", index_col="network")
     assert table.loc["mine", ["weights", "trials"]].tolist() == [74, 2]
+    assert table.bonds_found.between(0, 1).all() and table.verdict.notna().all()
 
     source.write_text(body.format(7))
-    plan = {"describe_network": 1, "train_block": 2, "score_trials": 2, "draw_gauge_test": 1}
+    plan = {
+        "describe_network": 1,
+        "train_block": 2,
+        "score_trials": 2,
+        "probe_trials": 1,
+        "draw_gauge_test": 1,
+    }
     assert study.planned("figures/gauge_test.pdf") == plan
     refusal = study.run("results/gauge/mine/layers.h5", check=False)
     assert "to (None, 2), but returns (None, 7)" in refusal.stdout

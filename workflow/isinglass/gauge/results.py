@@ -12,6 +12,7 @@ from isinglass.store.fields import stored
 
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
+FOUND, PARTLY_FOUND = 0.9, 0.6  # the least share of the bonds for each verdict, in the median trial
 
 
 @dataclass(frozen=True)
@@ -153,4 +154,7 @@ class Probes:
         "direction",
         "row",
         "column",
+    )
+    diagonals_found: float | None = stored(
+        "The shown trial's share of the pairs across diagonals; absent if it found the bonds", default=None
     )

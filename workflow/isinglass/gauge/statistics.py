@@ -53,6 +53,15 @@ def _between_trials(values: Floats, groups: Integers | None) -> list[_Variance]:
     return [_Variance(within / count, count - len(sizes)), _Variance(shared * concentration, len(sizes) - 1)]
 
 
+def _within_classes(rates: Floats, label: Integers) -> Floats:
+    return rates - (np.bincount(label, rates) / np.bincount(label))[label]
+
+
+def _memory(rates: Floats, label: Integers) -> float:
+    """How many test samples, which stand in the order of their chains, are worth one independent sample."""
+    return max(1, 2 * autocorrelation_time(_within_classes(rates, label)))
+
+
 def _test_set(first: Scores, second: Scores | None = None) -> _Variance:
     """All trials share one test set, whose noise no number of trials averages away.
 
@@ -63,9 +72,8 @@ def _test_set(first: Scores, second: Scores | None = None) -> _Variance:
     rates, counts = first.hit_rate - (0 if second is None else second.hit_rate), np.bincount(label)
     if counts.min() < 2:
         return _Variance(np.nan)
-    deviations = rates - (np.bincount(label, rates) / counts)[label]
-    memory = max(1, 2 * autocorrelation_time(deviations))  # samples stand in the order of their chains
-    scatter = memory * np.bincount(label, deviations**2) / counts - sum(map(_trial_noise, experiments))
+    variances = np.bincount(label, _within_classes(rates, label) ** 2) / counts
+    scatter = _memory(rates, label) * variances - sum(map(_trial_noise, experiments))
     return _Variance(max(0, np.sum(scatter * counts**2 / (counts - 1))) / len(label) ** 2)
 
 
@@ -99,11 +107,14 @@ def accuracy_drop(before: Scores, after: Scores) -> Estimate:
 
 
 def has_learned(scores: Scores) -> bool:
-    """Whether the accuracy is three errors above chance. A single trial has only the test set's error."""
-    value, error = (
-        accuracy(scores) if len(scores.accuracy) > 1 else _estimate(scores.accuracy[0], _test_set(scores))
-    )
-    return bool(value - scores.test.chance > 3 * error + 1e-12)
+    """Whether the accuracy is three errors above chance: that of all trials, or of the median one by itself.
+
+    The second keeps one stalled trial among a few, which widens the error, from hiding what the rest learned.
+    """
+    (value, error), chance = accuracy(scores), scores.test.chance
+    independent = len(scores.test.label) / _memory(scores.hit_rate, scores.test.label)
+    of_one_trial = np.sqrt(chance * (1 - chance) / independent)
+    return bool(value > chance + 3 * error + 1e-12 or np.median(scores.accuracy) > chance + 3 * of_one_trial)
 
 
 def perfect_fraction(scores: Scores) -> Estimate:

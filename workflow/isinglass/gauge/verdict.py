@@ -8,14 +8,13 @@ import pandas as pd
 
 from isinglass.estimates import Estimate, as_columns
 from isinglass.gauge import statistics
-from isinglass.gauge.results import Probes, Scores
+from isinglass.gauge.results import FOUND, PARTLY_FOUND, Probes, Scores
 from isinglass.ising.exact import bayes_accuracy
 from isinglass.store.fields import stored
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FOUND, PARTLY_FOUND = 0.9, 0.6  # the least share of the bonds, in the median trial
 _ESTIMATES = ("accuracy_ferro", "accuracy_gauge", "drop", "perfect_fraction", "bonds_found")
 
 
@@ -47,6 +46,8 @@ class GaugeTest:
             remarks.append("no bonds to find: each mean neighbour product is lost in its noise")
         elif np.isnan(self.bonds_found.value):
             remarks.append("no gradient with respect to the spins, so the probe has no score")
+        elif (diagonals := self.probes.diagonals_found or 0) >= PARTLY_FOUND:
+            remarks.append(f"it keeps the gauge across diagonals: {diagonals:.0%} of those pairs are right")
         return remarks
 
     def __repr__(self) -> str:

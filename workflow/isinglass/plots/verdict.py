@@ -60,5 +60,5 @@ def head_figure(figure: Figure, networks: dict[str, Scores], *lines: str) -> Non
     figure.suptitle(
         "\n".join([*warnings, setting_in_words(scores.geometry, scores.test.origin), *lines]),
         color=VERMILION if warnings else GREY,
-        fontsize=6.5,
+        fontsize="small",
     )

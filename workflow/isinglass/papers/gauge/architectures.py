@@ -38,7 +38,12 @@ def _layer_chain(axes: Axes, layers: Layers) -> None:
         )
         axes.text(x, 0.72, _ROLES[name], ha="center", va="center")
         axes.text(
-            x, 0.3, shape + (f"\n{weights:,} weights" if weights else ""), ha="center", va="top", fontsize=7
+            x,
+            0.3,
+            shape + (f"\n{weights:,} weights" if weights else ""),
+            ha="center",
+            va="top",
+            fontsize="small",
         )
         if index:
             _arrow(axes, (x - step + half, 0.72), (x - half, 0.72))
@@ -50,8 +55,8 @@ def _sheets(axes: Axes, x: float, count: int, side: float, label: str, note: str
     for offset in np.linspace(0.5, -0.5, count) * min(0.4, 0.1 * (count - 1)):
         corner = (x - side / 2 + offset, 1.3 - side / 2 + offset)
         axes.add_patch(Rectangle(corner, side, side, facecolor=color, edgecolor=BLACK, linewidth=0.5))
-    axes.text(corner[0] + side / 2, corner[1] + side / 2, label, ha="center", va="center", fontsize=10)
-    axes.text(x, 0.45, note, ha="center", va="top", fontsize=7)
+    axes.text(corner[0] + side / 2, corner[1] + side / 2, label, ha="center", va="center", fontsize="large")
+    axes.text(x, 0.45, note, ha="center", va="top", fontsize="small")
 
 
 def _draw(
@@ -64,8 +69,8 @@ def _draw(
     for index, pile in enumerate(piles):
         _sheets(detail, (index + 0.5) * step, *pile)
     for index, sign in enumerate(signs, start=1):
-        detail.text(index * step, 1.3, sign, ha="center", va="center", fontsize=11)
-    detail.text(_WIDTH / 2, -0.25, formula, ha="center", va="center", fontsize=9)
+        detail.text(index * step, 1.3, sign, ha="center", va="center", fontsize="x-large")
+    detail.text(_WIDTH / 2, -0.25, formula, ha="center", va="center", fontsize="large")
     detail.set(xlim=(0, _WIDTH), ylim=(-0.5, 2.05), aspect="equal")
     for axes in (chain, detail):
         axes.set_axis_off()

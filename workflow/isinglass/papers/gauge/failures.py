@@ -55,7 +55,13 @@ def _confusion(axes: Axes, name: str, scores: Scores) -> pd.DataFrame:
         if len(betas) <= _MOST_LABELS and round(100 * share):
             color = "white" if share > 0.55 else BLACK
             axes.text(
-                predicted, true, f"{100 * share:.0f}", ha="center", va="center", fontsize=5.5, color=color
+                predicted,
+                true,
+                f"{100 * share:.0f}",
+                ha="center",
+                va="center",
+                fontsize="x-small",
+                color=color,
             )
     axes.figure.colorbar(image, ax=axes, label="Share of samples", format=lambda share, _: f"{share:.0%}")
     true_beta, predicted_beta = np.meshgrid(betas, betas, indexing="ij")

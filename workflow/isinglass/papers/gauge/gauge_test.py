@@ -52,7 +52,7 @@ def verdicts(networks: dict[str, Experiments]) -> Plot:
         f"{setting_in_words(lattice, origin)}. Maps: the horizontal bonds of {side}×{side} sites; "
         "red is ferromagnetic, blue antiferromagnetic",
         color=GREY,
-        fontsize=6.5,
+        fontsize="small",
     )
     figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     letter_panels(panels[:, 0])

@@ -41,14 +41,16 @@ def reconstruction_errors(scores: Scores, published: bool = False) -> Plot:
     inset = axes.inset_axes((0.38, 0.62, 0.56, 0.33))
     count_bars(inset, np.arange(_INSET_BINS) - 0.45, near_zero, 0.9)
     inset.xaxis.set_major_locator(MaxNLocator(integer=True))
-    inset.tick_params(labelsize=6)
-    inset.text(0.96, 0.88, "bins of 1", transform=inset.transAxes, ha="right", va="top", fontsize=6.5)
+    inset.tick_params(labelsize="x-small")
+    inset.text(0.96, 0.88, "bins of 1", transform=inset.transAxes, ha="right", va="top", fontsize="small")
 
     fraction, error = perfect_fraction(scores)
     paper = PUBLISHED[f"{'fnn' if scores.on_sites else 'cnn'}_perfect_fraction"]
     ours = f"{100 * fraction:.1f}" + (f" ± {100 * error:.1f}" if error > 0 else "")
     quote = f" (paper: over {paper:.0%})" * published
-    axes.set_title(f"Perfect: {ours}% of {len(wrong):,} trial{'s' * (len(wrong) > 1)}{quote}", fontsize=7.5)
+    axes.set_title(
+        f"Perfect: {ours}% of {len(wrong):,} trial{'s' * (len(wrong) > 1)}{quote}", fontsize="medium"
+    )
     head_figure(figure, {"The network": scores})
     panels = {"main": (width, counts), "inset": (1, near_zero)}
     rows = [

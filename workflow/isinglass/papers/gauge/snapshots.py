@@ -33,5 +33,5 @@ def both_models(samples: list[IsingSamples], seed: int) -> Plot:
     key = [Patch(color=colormaps[DIVERGING](0.5 + spin / SPIN_SCALE / 2)) for spin in (1, -1)]
     middle.legend(key, ["+1", "−1"], ncols=2, loc="upper center", bbox_to_anchor=(0.5, 0))
     layer = ". Maps show one layer" * (lattice.dimensions == 3)
-    figure.suptitle(setting_in_words(lattice, origin) + layer, color=GREY, fontsize=6.5)
+    figure.suptitle(setting_in_words(lattice, origin) + layer, color=GREY, fontsize="small")
     return Plot(figure, map_table(maps))

@@ -74,7 +74,7 @@ def filters(block: TrainedBlock) -> Plot:
                 f"${round(float(value), 3) + 0:.3f}$",
                 ha="center",
                 va="center",
-                fontsize=6.5,
+                fontsize="small",
                 color=color,
             )
         map_image = show_map(column[1], maps[index], map_scale, f"$V^{{{index + 1}}}$")
