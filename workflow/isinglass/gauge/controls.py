@@ -7,9 +7,10 @@ import pandas as pd
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from isinglass.gauge.comparison import compare
+from isinglass.gauge.couplings import neighbour_product
 from isinglass.gauge.gauges import deal, draw_gauges
 from isinglass.gauge.results import Floats
-from isinglass.ising.lattice import Spins, bond_products
+from isinglass.ising.lattice import Spins
 from isinglass.ising.results import IsingSamples
 from isinglass.seeds import generator
 
@@ -25,27 +26,22 @@ def principal_component(gauged: Spins, rng: np.random.Generator) -> Floats:
     return vectors.reshape(gauged.shape[1:])
 
 
-def neighbour_product(gauged: Spins) -> Floats:
-    """⟨σσ'⟩ on each bond, which has the sign of its coupling at every temperature."""
-    parts = np.array_split(gauged, -(-len(gauged) // 256))
-    return np.sum([bond_products(part).sum(axis=0, dtype=np.int32) for part in parts], axis=0) / len(gauged)
-
-
 def _rows(
     samples: Sequence[IsingSamples], gauges: int, trials: int, seed: int
 ) -> Iterator[dict[str, object]]:
-    train = deal([temperature.train for temperature in samples], gauges)
+    train, lattice = deal([temperature.train for temperature in samples], gauges), samples[0].geometry
     # A single gauge multiplies both controls' results by itself, so every trial would score the same.
     for trial in range(1 if gauges == 1 else trials):
-        patterns = draw_gauges(seed, trial, gauges, samples[0].size)
+        patterns = draw_gauges(seed, trial, gauges, lattice)
         gauged = train.spins * patterns[train.gauge_index]
         fields = {
             PRINCIPAL_COMPONENT: principal_component(gauged, generator(seed, "Lanczos start", trial)),
-            NEIGHBOUR_PRODUCT: neighbour_product(gauged),
+            NEIGHBOUR_PRODUCT: neighbour_product(gauged, lattice),
         }
         for control, field in fields.items():
             setting = {"control": control, "gauges": gauges, "largest_beta": samples[-1].beta, "trial": trial}
-            yield {**setting, "entries": field.size, **compare(field, patterns)._asdict()}
+            entries = lattice.sites if control == PRINCIPAL_COMPONENT else lattice.bond_count
+            yield {**setting, "entries": entries, **compare(field, patterns, lattice)._asdict()}
 
 
 def score_controls(samples: Sequence[IsingSamples], gauges: int, trials: int, seed: int) -> pd.DataFrame:
