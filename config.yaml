@@ -21,40 +21,37 @@ gauge:
   trials: 1000 # trainings of each experiment, each with its own gauge and initial weights
   gauges: 2 # in the experiments with several gauges (Figs. 14 to 17)
   networks:
+    # `auto` follows the lattice and the number of samples (docs/configuration.md); a number is taken as written.
     fnn: # the paper's fully connected network
       architecture: dense # dense, convolutional, or your own FILE.py:FUNCTION
       hidden_units: 3
-      epochs: 20
+      epochs: auto
       batch_size: 256
       block_size: 125 # trials trained together in one job; 1 gives a job per seed
-      learning_rate: 1e-3 # Adam's
-      l2: { hidden: 2 } # λ of the penalty λ·Σw² on a layer's kernel
+      learning_rate: auto # Adam's
+      l2: { hidden: auto } # λ of the penalty λ·Σw² on a layer's kernel
     cnn: # the paper's convolutional network
       architecture: convolutional
       filters: 8
       hidden_units: 2
-      epochs: 30
+      epochs: auto
       batch_size: 256
       block_size: 128
-      learning_rate: 7e-5
-      layer_rates: { filters: 3e-3, output: 2 } # for a layer, or one weight of it such as hidden.bias
+      learning_rate: auto
+      layer_rates: { filters: auto, output: auto } # for a layer, or one weight of it such as hidden.bias
       cosine_decay: true # all rates fall to 0 by the last step
-      l2: { hidden: 3, filters: 8 }
-      l2_ramp: 0.9 # the penalties rise linearly from 0 over this share of the steps
+      l2: { hidden: auto, filters: auto }
+      l2_ramp: 1 # the penalties rise linearly from 0 over this share of the steps
     # Further networks appear in figures/gauge_test.pdf. See docs/own-network.md.
     fnn_tuned: # the fully connected network with a better recipe
       architecture: dense
-      hidden_units: 3
       trials: 500 # any network may set its own
-      epochs: 12
-      batch_size: 256
       block_size: 125
-      learning_rate: 1e-3
       layer_rates: { hidden.bias: 1e-2, output: 3e-2 }
       cosine_decay: true
-      l2: { hidden: 1 }
+      l2: { hidden: auto }
       l2_ramp: 0.5
-    pooled: # translation-invariant, so it should fail the test
+    pooled: # translation-invariant, so it cannot find a gauge
       architecture: workflow/examples/pooled.py:build
       trials: 6
       epochs: 4

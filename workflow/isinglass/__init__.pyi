@@ -7,8 +7,10 @@ from .dos.enumeration import exact_density_of_states as exact_density_of_states
 from .dos.sampling import density_of_states as density_of_states
 from .dos.sampling import ising_density_of_states as ising_density_of_states
 from .estimates import Estimate as Estimate
+from .gauge.in_one_call import gauge_test as gauge_test
 from .gauge.inspection import load_model as load_model
 from .gauge.inspection import load_trials as load_trials
+from .gauge.verdict import GaugeTest as GaugeTest
 from .ising.exact import bayes_accuracy as bayes_accuracy
 from .ising.exact import exact_thermodynamics as exact_thermodynamics
 from .ising.sampling import sample_ising as sample_ising

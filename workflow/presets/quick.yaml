@@ -12,13 +12,13 @@ ising:
   test_samples: 200
 
 gauge:
-  trials: 64
+  trials: 32
   networks:
-    fnn: { epochs: 20, block_size: 64, learning_rate: 4e-3, l2: { hidden: 0.1 } }
-    cnn: { epochs: 24, block_size: 64, learning_rate: 1e-3, layer_rates: { output: 1 }, l2: { hidden: 0.1, filters: 0.3 } }
-    fnn_tuned: { trials: 64, block_size: 64, learning_rate: 4e-3, l2: { hidden: 0.05 } }
-    pooled: { trials: 3, epochs: 3 }
-  limits: { trials: 64, control_trials: 4, beta_cuts: 3, gauges: [1, 2, 4] }
+    fnn: { block_size: 32 }
+    cnn: { block_size: 32 }
+    fnn_tuned: { trials: 32, block_size: 32 }
+    pooled: { trials: 3 }
+  limits: { trials: 32, control_trials: 4, beta_cuts: 3, gauges: [1, 2, 4] }
 
 criticality: { sizes: [8, 12, 20], samples: 1000, temperatures: 16, trials: 8 }
 

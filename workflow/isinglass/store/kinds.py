@@ -17,6 +17,8 @@ HOMES = {
     "ScanOutputs": "criticality.results",
     "Crossings": "criticality.results",
     "CriticalPoint": "criticality.results",
+    "Probes": "gauge.results",
+    "GaugeTest": "gauge.verdict",
     "DensityOfStates": "dos.curve",
     "Curve": "dos.sweeps.family",
     "Family": "dos.sweeps.family",
