@@ -118,11 +118,3 @@ class Lattice:
     def magnetization(self, spins: Spins) -> NDArray[np.float64]:
         """Per site."""
         return spins.mean(axis=self.axes, dtype=np.float64)
-
-
-def bond_products(spins: Spins) -> Spins:
-    return Lattice.of(spins).bond_products(spins)
-
-
-def energy(spins: Spins) -> NDArray[np.int64]:
-    return Lattice.of(spins).energy(spins)

@@ -36,7 +36,7 @@ class GaugeSettings(Section):
 
 def recipe_for(network: NetworkSettings, ising: IsingSettings, betas: list[float]) -> Recipe:
     """For training on these of the temperatures."""
-    return network.completed(ising.geometry.sites, len(betas) * ising.train_samples)
+    return network.completed(ising.geometry.sites, ising.training_samples(betas))
 
 
 def check_networks(gauge: GaugeSettings) -> None:
