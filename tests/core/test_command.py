@@ -57,7 +57,7 @@ def test_every_result_is_shown_whole_and_loads_as_the_type_that_is_shown(finishe
             file.visit((names := []).append)
             assert all(file[name].attrs["description"] in text for name in names)
         kinds.add(kind.__name__)
-    assert kinds == {"IsingSamples", "TrainedBlock", "Scores", "Layers", "Family"}
+    assert kinds == {"IsingSamples", "TrainedBlock", "Scores", "Layers", "Probes", "Family"}
 
 
 def test_show_sends_no_control_codes_to_the_terminal(tmp_path):

@@ -20,7 +20,7 @@ gauge:
     pooled: { trials: 3 }
   limits: { trials: 32, control_trials: 4, beta_cuts: 3, gauges: [1, 2, 4] }
 
-criticality: { sizes: [8, 12, 20], samples: 1000, temperatures: 16, trials: 8 }
+criticality: { sizes: [12, 18, 28], samples: 1000, temperatures: 16, trials: 8 }
 
 dos:
   download: false

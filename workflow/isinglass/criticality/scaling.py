@@ -17,7 +17,7 @@ LEVEL = 0.5
 # Where scaling holds, these lead to the same point. How far they do not is part of the error.
 _OTHER_LEVELS = (0.4, 0.6)
 _MOST_GROUPS = 16
-_FEWEST_SIZES = 3
+_FEWEST_SIZES = 3  # in a fit, unless there are no more to begin with
 
 _METHODS = ("ferro", "gauge", "binder")
 
@@ -110,7 +110,7 @@ def extrapolate(
     fits = [
         _fit(sizes[first:], where[first:], steepness[first:])
         for where, steepness in [(crossing, slope), *at_other_levels]
-        for first in range(len(sizes) - _FEWEST_SIZES + 1)
+        for first in range(max(2, len(sizes) - _FEWEST_SIZES + 1))
     ]
     tc, nu = (
         Estimate(
@@ -134,6 +134,6 @@ def _fit(sizes: Floats, crossing: Estimate, slope: Estimate) -> tuple[Estimate, 
 def _line(x: Floats, y: Estimate) -> tuple[Estimate, Estimate]:
     """Slope and intercept. Their errors grow if the points scatter by more than their own."""
     line, covariance = np.polyfit(x, y.value, 1, w=1 / y.error, cov="unscaled")
-    misfit = np.sum(((np.polyval(line, x) - y.value) / y.error) ** 2) / (len(x) - 2)
+    misfit = np.sum(((np.polyval(line, x) - y.value) / y.error) ** 2) / max(1, len(x) - 2)
     errors = np.sqrt(np.diag(covariance) * max(1, misfit))
     return Estimate(float(line[0]), float(errors[0])), Estimate(float(line[1]), float(errors[1]))
