@@ -40,6 +40,11 @@ def test_what_is_written_keeps_its_meaning_at_any_size(size):
     assert plain.l2 == {"hidden": 1}
 
 
+def test_auto_for_a_weight_is_the_default_of_its_layer():
+    recipe = NetworkSettings(architecture="dense", l2={"hidden.kernel": "auto"}).completed(**PAPER)
+    assert recipe.l2 == {"hidden.kernel": shipped("fnn").completed(**PAPER).l2["hidden"]}
+
+
 def test_fewer_samples_get_as_many_steps():
     network = shipped("fnn")
     assert network.completed(4096, 256).epochs == 71 * network.completed(**PAPER).epochs

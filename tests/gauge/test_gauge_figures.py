@@ -6,6 +6,7 @@ import h5py
 import numpy as np
 import pytest
 from brute_force import couplings, ising_energy
+from matplotlib.figure import Figure
 from studies import FORMAT_1
 
 import isinglass as ig
@@ -146,9 +147,17 @@ def test_a_figure_says_when_its_network_has_learned_nothing(draw):
 
 def test_the_gauge_test_shows_each_verdict_and_the_probes_map_beside_the_truth():
     scores, truth = load(SCORES), couplings(raw(DENSE, "gauges")[0, 0])
-    probes = Probes(np.array([1, 0.5, 0.75, 0.75]), 2, np.arange(32.0).reshape(2, 4, 4), truth)
+    probes = Probes(np.array([1, 0.5, 0.75, 0.75]), 2, np.where(np.eye(4), -1, 1) * truth, truth)
     results = {"ferro": scores, "gauge": scores, "probes": probes, "layers": load("gauge/cnn/layers.h5")}
     plot = gauge_test.verdicts({"mine": results})
     np.testing.assert_array_equal(images(plot), [probes.field[0], truth[0]])
     assert plot.table.bonds_found.item() == plot.figure.axes[0].patches[2].get_width() == 0.75
     assert f"mine: {plot.table.verdict.item()}" in words_on(plot) and "Probe, trial 2" in words_on(plot)
+
+
+def test_scores_print_briefly_and_plot_each_trials_accuracy():
+    scores, accuracies = load(SCORES), raw(SCORES, "accuracy")
+    assert len(repr(scores).splitlines()) < 8 and scores.to_frame().accuracy.tolist() == accuracies.tolist()
+    axes = scores.plot(Figure().subplots())
+    assert [bar.get_height() for bar in axes.containers[0]] == np.histogram(accuracies, "sqrt")[0].tolist()
+    assert axes.lines[0].get_xdata()[0] == pytest.approx(accuracies.mean())

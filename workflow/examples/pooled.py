@@ -1,4 +1,4 @@
-"""A network that should fail the gauge test, and a template for your own.
+"""A network that cannot find a gauge, and a template for your own.
 
 It averages the same local detectors over the whole lattice. That measures the ferromagnet's energy, but
 leaves no weight in which a gauge, different at every site, could be kept.

@@ -72,9 +72,8 @@ class NetworkSettings(CommonKeys):
         if "epochs" in values:
             values["epochs"] = self._epochs_like(values["epochs"], samples)
         if self.learning_rate is not None and "layer_rates" not in self.model_fields_set:
-            values = _without(
-                values, "layer_rates", "warmup", "cosine_decay"
-            )  # one rate, as written, for all
+            # Written by itself, a rate is that of all layers at all steps.
+            values = _without(values, "layer_rates", "warmup", "cosine_decay")
         if "l2" in self.model_fields_set and None not in self.l2.values():
             values = _without(values, "l2_ramp")
         for key, written in self.model_dump(include=set(Recipe.model_fields), exclude_unset=True).items():
@@ -95,7 +94,8 @@ def _without(values: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 
 def _filled(written: dict[str, float | None], defaults: dict[str, float]) -> dict[str, float]:
-    """`auto` for a layer brings in the defaults of all its weights."""
+    """`auto` for a layer brings in the defaults of all its weights, and for a weight that of its layer."""
     wanted = {name for name, value in written.items() if value is None}
-    automatic = {name: value for name, value in defaults.items() if wanted & {name, layer_of(name)}}
+    automatic = {name: defaults[layer_of(name)] for name in wanted if layer_of(name) in defaults}
+    automatic |= {name: value for name, value in defaults.items() if wanted & {name, layer_of(name)}}
     return automatic | {name: value for name, value in written.items() if value is not None}

@@ -9,7 +9,7 @@ import pandas as pd
 from isinglass.gauge.backend import require_tensorflow
 from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.results import Scores, TrainedBlock
-from isinglass.gauge.scoring import TRIAL_COLUMNS, score
+from isinglass.gauge.scoring import score
 from isinglass.gauge.user_code import Builder
 from isinglass.store.files import PathLike
 from isinglass.store.hdf5 import load, load_identity
@@ -19,18 +19,14 @@ if TYPE_CHECKING:
     import keras
 
 
-def trial_table(scores: Scores) -> pd.DataFrame:
-    return pd.DataFrame({name: getattr(scores, name) for name in TRIAL_COLUMNS})
-
-
 def load_trials(path: PathLike) -> pd.DataFrame:
     """One row for each trial of an experiment's scores file, or of a single block."""
     result = load(path)
     if isinstance(result, TrainedBlock):
-        return trial_table(score([result])).assign(block=load_identity(path).parameters["block"])
+        return score([result]).to_frame().assign(block=load_identity(path).parameters["block"])
     if not isinstance(result, Scores):
         raise ValueError(f"{path} holds {type(result).__name__}, not trials")
-    return trial_table(result)
+    return result.to_frame()
 
 
 def _experiment(block: Identity) -> Identity:

@@ -58,7 +58,7 @@ class Prober:
 
     def result(self) -> Probes:
         ranking = np.argsort(self._found[: len(self._first.trial)], kind="stable")
-        shown, lattice, diagonals = int(ranking[len(ranking) // 2]), self._first.geometry, None
+        shown, lattice, diagonals = int(ranking[(len(ranking) - 1) // 2]), self._first.geometry, None
         if self._found[shown] < FOUND:  # second neighbours can tell temperatures apart better than first
             reader = self._reader_of(Diagonals(lattice.name, lattice.size))
             diagonals = share_found(*reader.maps(self._first, shown))

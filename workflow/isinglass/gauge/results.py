@@ -1,6 +1,7 @@
 """What training and scoring store."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,15 +9,20 @@ from numpy.typing import NDArray
 from isinglass.gauge.recipe import DENSE
 from isinglass.ising.lattice import Lattice, Spins
 from isinglass.ising.results import OWN_SAMPLER
-from isinglass.store.fields import stored
+from isinglass.store.fields import Brief, stored
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
+TRIAL_COLUMNS = ("trial", "block", "accuracy", "final_loss", "wrong", "correlation", "correlation_unaligned")
 FOUND, PARTLY_FOUND = 0.9, 0.6  # the least share of the bonds for each verdict, in the median trial
 
 
-@dataclass(frozen=True)
-class TestSet:
+@dataclass(frozen=True, repr=False)
+class TestSet(Brief):
     """The test samples of all temperatures, in the order of the predictions."""
 
     __test__ = False  # not for pytest to collect
@@ -37,8 +43,8 @@ class TestSet:
         return float(np.bincount(self.label).max() / len(self.label))
 
 
-@dataclass(frozen=True)
-class TrainedBlock:
+@dataclass(frozen=True, repr=False)
+class TrainedBlock(Brief):
     """Trials of one network that were trained together."""
 
     architecture: str = stored("dense, convolutional, or the user's FILE.py:FUNCTION")
@@ -71,8 +77,8 @@ class TrainedBlock:
         return bool((self.gauges == 1).all())
 
 
-@dataclass(frozen=True)
-class Layers:
+@dataclass(frozen=True, repr=False)
+class Layers(Brief):
     """The layers of a built Keras network."""
 
     name: NDArray[np.str_] = stored("The layer's name", "layer")
@@ -81,8 +87,8 @@ class Layers:
     weights: Integers = stored("Its number of weights", "layer")
 
 
-@dataclass(frozen=True)
-class Retries:
+@dataclass(frozen=True, repr=False)
+class Retries(Brief):
     """Gauges whose reconstruction failed, trained again from new initial weights."""
 
     failures: int = stored("Failed trials in the experiment; at most one block of them is tried again")
@@ -90,8 +96,8 @@ class Retries:
     block: TrainedBlock | None = stored("The second attempts; absent if nothing failed", default=None)
 
 
-@dataclass(frozen=True)
-class Scores:
+@dataclass(frozen=True, repr=False)
+class Scores(Brief):
     """The scores of one experiment's trials, failures included."""
 
     architecture: str = stored("dense, convolutional, or the user's FILE.py:FUNCTION")
@@ -141,9 +147,21 @@ class Scores:
     def entries(self) -> int:
         return self.geometry.sites if self.on_sites else self.geometry.bond_count
 
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each trial."""
+        import pandas as pd  # training jobs do without it
 
-@dataclass(frozen=True)
-class Probes:
+        return pd.DataFrame({name: getattr(self, name) for name in TRIAL_COLUMNS})
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """A histogram of the trials' accuracies, with their mean and its error."""
+        from isinglass.plots.verdict import draw_accuracies
+
+        return draw_accuracies(self, ax)
+
+
+@dataclass(frozen=True, repr=False)
+class Probes(Brief):
     """What the probe read out of the trials of an experiment with one gauge."""
 
     bonds_found: Floats = stored("Share of the bonds with the true sign; NaN without a gradient", "trial")

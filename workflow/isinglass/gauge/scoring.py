@@ -7,9 +7,7 @@ import numpy as np
 from isinglass.gauge.comparison import Agreement, compare
 from isinglass.gauge.recipe import CONVOLUTIONAL, DENSE
 from isinglass.gauge.reconstruction import bond_field, energy_maps, energy_slopes, site_field
-from isinglass.gauge.results import Floats, Scores, TrainedBlock
-
-TRIAL_COLUMNS = ("trial", "block", "accuracy", "final_loss", *Agreement._fields)
+from isinglass.gauge.results import TRIAL_COLUMNS, Floats, Scores, TrainedBlock
 
 
 def filter_maps(block: TrainedBlock, position: int) -> tuple[Floats, Floats]:

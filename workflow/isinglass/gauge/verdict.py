@@ -46,7 +46,7 @@ class GaugeTest:
             remarks.append("no bonds to find: each mean neighbour product is lost in its noise")
         elif np.isnan(self.bonds_found.value):
             remarks.append("no gradient with respect to the spins, so the probe has no score")
-        elif (diagonals := self.probes.diagonals_found or 0) >= PARTLY_FOUND:
+        elif (diagonals := self.probes.diagonals_found or 0) >= FOUND:
             remarks.append(f"it keeps the gauge across diagonals: {diagonals:.0%} of those pairs are right")
         return remarks
 

@@ -1,5 +1,6 @@
 """A network's gauge test, and the words that say what a figure of trials shows."""
 
+import textwrap
 from functools import partial
 
 import numpy as np
@@ -11,14 +12,11 @@ from isinglass.gauge.results import Scores
 from isinglass.gauge.verdict import GaugeTest, exact_bound
 from isinglass.ising.lattice import Lattice
 from isinglass.ising.results import OWN_SAMPLER
-from isinglass.plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, literal
+from isinglass.plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, axes_or_new, literal
 
 
 def draw_test(test: GaugeTest, axes: Axes | None = None) -> Axes:
-    if axes is None:
-        from matplotlib import pyplot  # jobs draw without it
-
-        _, axes = pyplot.subplots(figsize=(5.5, 2.2), layout="constrained")
+    axes = axes_or_new(axes)
     bars = {
         "Accuracy, no gauge": test.accuracy_ferro,
         "Accuracy, random gauge": test.accuracy_gauge,
@@ -30,13 +28,35 @@ def draw_test(test: GaugeTest, axes: Axes | None = None) -> Axes:
         text = "no score" if np.isnan(estimate.value) else str(estimate)
         axes.text(1.03, row, text, va="center", fontsize="small")
     chance, mark = test.gauge.test.chance, partial(axes.vlines, colors=BLACK, linewidth=0.8)
-    mark([chance, 0.5], [-0.45, 1.55], [1.45, 2.45], linestyles=":", label="chance")
+    mark(
+        [chance, 0.5],
+        [-0.45, 1.55],
+        [1.45, 2.45],
+        linestyles=":",
+    )
+    key = "dotted: chance"
     if np.isfinite(bound := exact_bound(test.gauge)):
-        mark(bound, -0.45, 1.45, linestyles="--", label=f"exact bound, {bound:.4f}")
+        mark(bound, -0.45, 1.45, linestyles="--")
+        key += f"; dashed: the exact bound, {bound:.4f}"
     axes.set(xlim=(0, 1.3), xticks=np.linspace(0, 1, 6), ylim=(2.6, -0.6))
-    axes.set_xlabel("Share of test samples, or of bonds")
+    axes.set_xlabel(f"Share of test samples, or of bonds\n({key})")
     axes.tick_params(axis="y", length=0)
-    axes.set_title("\n".join([f"{literal(test.network)}: {test.verdict}", *test.remarks]))
+    remarks = [textwrap.fill(remark, 44) for remark in test.remarks]
+    axes.set_title("\n".join([f"{literal(test.network)}: {test.verdict}", *remarks]))
+    return axes
+
+
+def draw_accuracies(scores: Scores, axes: Axes | None = None) -> Axes:
+    axes, mean = axes_or_new(axes), statistics.accuracy(scores)
+    axes.hist(scores.accuracy, bins="sqrt", color=BLUE)
+    axes.axvline(mean.value, color=VERMILION, label=f"mean, {mean}")
+    error = np.nan_to_num(mean.error)
+    axes.axvspan(mean.value - error, mean.value + error, color=VERMILION, alpha=0.25, linewidth=0)
+    axes.axvline(scores.test.chance, color=BLACK, linestyle=":", label="chance")
+    axes.set(
+        xlabel="Test accuracy", ylabel="Trials", title=setting_in_words(scores.geometry, scores.test.origin)
+    )
+    axes.legend()
     return axes
 
 

@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -23,14 +24,16 @@ class Experiments(TypedDict):
 
 def _maps(found: Axes, true: Axes, probes: Probes) -> None:
     field, truth = (bonds[0, ..., :_SIDE, :_SIDE] for bonds in (probes.field, probes.truth))
-    show_map(found, field, full_scale(field), f"Probe, trial {probes.shown}")
+    typical = full_scale(np.median(np.abs(field)))  # so that weak bonds show their sign too
+    show_map(found, field.clip(-typical, typical), SPIN_SCALE * typical, f"Probe, trial {probes.shown}")
     show_map(true, truth, SPIN_SCALE, "Truth")
 
 
 def _row(bars: Axes, test: GaugeTest) -> None:
     test.plot(bars)
     trials = len(test.gauge.trial)
-    bars.set_title(f"{bars.get_title()}\n{trials:,} trial{'s' * (trials > 1)}, drop {test.drop}")
+    drop = "no drop" if np.isnan(test.drop.value) else f"drop {test.drop}".replace("-", "−")
+    bars.set_title(f"{bars.get_title()}\n{trials:,} trial{'s' * (trials > 1)}, {drop}")
     bars.label_outer()
 
 
@@ -41,7 +44,7 @@ def verdicts(networks: dict[str, Experiments]) -> Plot:
         )
         for name, results in networks.items()
     ]
-    figure = new_figure(PAGE, 0.75 + 1.45 * len(tests))
+    figure = new_figure(PAGE, 0.6 + 1.45 * len(tests) + 0.3 * sum(len(test.remarks) for test in tests))
     panels = figure.subplots(len(tests), 3, squeeze=False, width_ratios=[3, 1, 1])
     for (bars, found, true), test in zip(panels, tests, strict=True):
         _row(bars, test)
@@ -54,6 +57,5 @@ def verdicts(networks: dict[str, Experiments]) -> Plot:
         color=GREY,
         fontsize="small",
     )
-    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     letter_panels(panels[:, 0])
     return Plot(figure, pd.concat([test.to_frame() for test in tests]))
