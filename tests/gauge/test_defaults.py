@@ -49,6 +49,7 @@ def test_fewer_samples_get_as_many_steps():
     network = shipped("fnn")
     assert network.completed(4096, 256).epochs == 71 * network.completed(**PAPER).epochs
     assert network.completed(4096, 10**7).epochs == 1
+    assert network.completed(1024**2, 20).epochs == 10_000
 
 
 def test_a_users_network_gets_no_recipe_of_the_papers():

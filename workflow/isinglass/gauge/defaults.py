@@ -9,6 +9,7 @@ from isinglass.gauge.recipe import (
     BY_LAYER,
     CONVOLUTIONAL,
     DENSE,
+    MOST_EPOCHS,
     CommonKeys,
     Epochs,
     Rate,
@@ -31,9 +32,11 @@ def _defaults(architecture: str, sites: int, samples: int) -> dict[str, Any]:
     """
     n = sites / _SITES
     if architecture == DENSE:
+        # At a constant rate, the noise of the last steps flips a few of very many sites: more and finer steps.
+        patience = max(1, math.sqrt(n))
         return {
-            "epochs": 12,
-            "learning_rate": 1e-3 / math.sqrt(n),
+            "epochs": 12 * patience,
+            "learning_rate": 1e-3 / math.sqrt(n) / patience**1.5,
             "layer_rates": {"output": 3e-3},
             "l2": {"hidden": 2 * n},
         }
@@ -83,10 +86,10 @@ class NetworkSettings(CommonKeys):
                 values[key] = written
         return Recipe(**values)
 
-    def _epochs_like(self, epochs: int, samples: int) -> int:
+    def _epochs_like(self, epochs: float, samples: int) -> int:
         """As many steps as the paper's samples take in these epochs, and with small batches as many samples."""
         steps = epochs * math.ceil(_SAMPLES / _BATCH)
-        return math.ceil(steps / math.ceil(samples / max(self.batch_size, _BATCH)))
+        return min(MOST_EPOCHS, math.ceil(steps / math.ceil(samples / max(self.batch_size, _BATCH))))
 
 
 def _without(values: dict[str, Any], *keys: str) -> dict[str, Any]:

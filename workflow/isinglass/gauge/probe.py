@@ -9,6 +9,7 @@ onto those directions, the symmetric part of PM − MP is pure noise, and adding
 """
 
 from collections.abc import Iterable
+from functools import cache, partial
 
 import keras
 import numpy as np
@@ -21,7 +22,7 @@ from isinglass.gauge.trainer import traced
 from isinglass.ising.lattice import Lattice
 from isinglass.seeds import generator
 
-_BATCH, _MOST_ROUNDS, _DIRECTIONS = 128, 8, 16
+_BATCH, _MOST_ROUNDS, _DIRECTIONS = 128, 32, 16
 # Sampling ends when two independent halves agree on this share of the bonds.
 _SETTLED = 0.98
 _UNIT, _JITTER = 64, 8
@@ -33,8 +34,8 @@ class Probe:
     def __init__(self, model: keras.Model, lattice: Lattice, seed: int) -> None:
         self._model, self._lattice = model, lattice
         self._from_logits = returns_logits(model, lattice.shape)
-        rng, shape = generator(seed, "probe"), (_BATCH, lattice.sites)
-        self._pilot, *self._batches = (_random_spins(rng, shape) for _ in range(1 + 2 * _MOST_ROUNDS))
+        self._spins = cache(partial(_random_spins, seed, lattice.sites))  # every trial sees the same
+        self._pilot = self._spins(0)
         self._gradients = traced(self._input_gradients, self._pilot)
         gradients = self._gradients(self._pilot)
         self._directions = traced(_main_directions, gradients)
@@ -50,7 +51,7 @@ class Probe:
         directions, has_bond = self._directions(pilot), self._lattice.has_bond
         halves = np.zeros((2, *has_bond.shape), np.float32)
         for rounds in range(1, _MOST_ROUNDS + 1):
-            for half, spins in zip(halves, self._batches[2 * rounds - 2 :], strict=False):
+            for half, spins in zip(halves, map(self._spins, (2 * rounds - 1, 2 * rounds)), strict=True):
                 half += self._sums(spins, self._gradients(spins), directions).numpy()
             if np.mean((halves[0] * halves[1] > 0)[has_bond]) >= _SETTLED:
                 break
@@ -90,12 +91,13 @@ class Probe:
         )
 
 
-def _random_spins(rng: np.random.Generator, shape: tuple[int, int]) -> tf.Tensor:
+def _random_spins(seed: int, sites: int, batch: int) -> tf.Tensor:
     """Bytes in units of 1/64, whose lengths vary by an eighth.
 
     On spins of exactly ±1, a filter that compares two of them sits on the kink of its ReLU. There the
     slightest weight on a third would decide the gradient, and pass for a coupling.
     """
+    rng, shape = generator(seed, "probe", batch), (_BATCH, sites)
     lengths = rng.integers(_UNIT - _JITTER, _UNIT + _JITTER, shape, np.int8, endpoint=True)
     return tf.constant(lengths * (2 * rng.integers(2, size=shape, dtype=np.int8) - 1))
 

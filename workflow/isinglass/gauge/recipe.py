@@ -13,7 +13,8 @@ _WEIGHTS = {
     CONVOLUTIONAL: ("filters.kernel", "hidden.kernel", "output.kernel", "output.bias"),
 }
 
-Epochs = Annotated[Count, Field(le=10_000)]
+MOST_EPOCHS = 10_000
+Epochs = Annotated[Count, Field(le=MOST_EPOCHS)]
 Rate = Annotated[Real, Field(gt=0)]
 Strength = Annotated[Real, Field(ge=0)]
 Share = Annotated[Real, Field(ge=0, le=1)]

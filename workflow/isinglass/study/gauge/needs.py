@@ -42,8 +42,8 @@ def scoring(recipe: Recipe, ising: IsingSettings, trials: int) -> Needs:
 
 def probing(recipe: Recipe, ising: IsingSettings, trials: int) -> Needs:
     """Allows for the most samples that the probe takes, at five times the time measured for each site."""
-    seconds = {DENSE: 3e-8, CONVOLUTIONAL: 2e-7}.get(recipe.architecture, 6e-7) * 2048
-    memory = 1150 + 1.5 * spins_mb(ising) + 4 * block_mb(recipe, ising) + 0.07 * ising.geometry.sites
+    seconds = {DENSE: 3e-8, CONVOLUTIONAL: 2e-7}.get(recipe.architecture, 6e-7) * 8192
+    memory = 1150 + 1.5 * spins_mb(ising) + 4 * block_mb(recipe, ising) + 0.08 * ising.geometry.sites
     return Needs(memory, 3 + trials * seconds * max(ising.geometry.sites, 1024) / 60)
 
 
