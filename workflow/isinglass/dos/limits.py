@@ -9,7 +9,11 @@ MAX_HIDDEN = 10_000
 MAX_CLASSES = 256
 MAX_WEIGHTS = 10_000_000
 MAX_FIELDS = 20_000_000
-MAX_ENUMERATED_WEIGHTS = 32
+MAX_ENUMERATED_WEIGHTS = 40
+MAX_THREADS = 4096
+MAX_EXAMPLES = 1024
+FEWEST_SAMPLES = 24  # of each level, behind its observables
+MAX_SAMPLED_WEIGHTS = 2 * 10**9
 
 
 class Shape(NamedTuple):
@@ -42,3 +46,12 @@ class Shape(NamedTuple):
                 f"a perceptron (hidden=0) separates two classes, but the labels have {self.classes}; "
                 "more classes need a hidden layer"
             )
+
+
+def check_observed(levels: int, weights: int, examples: int) -> None:
+    """Observables and examples keep whole configurations of every level."""
+    if (count := levels * weights * max(examples, FEWEST_SAMPLES)) > MAX_SAMPLED_WEIGHTS:
+        raise ValueError(
+            f"too large for observables or examples: levels × weights × max(examples, {FEWEST_SAMPLES}) "
+            f"is {count:,}, and the limit is {MAX_SAMPLED_WEIGHTS:,}"
+        )

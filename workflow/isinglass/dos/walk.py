@@ -1,184 +1,174 @@
-"""The flat-histogram loop, and the team of walkers that runs it."""
+"""The flat-histogram loop, for every system and schedule.
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+A table gives ln g for each level, and a move is accepted with probability g(E)/g(E′). Under a guide the
+table goes on with ln g of the guide's rungs, and a configuration takes the lower of its two entries. The
+walk is then about flat on both ladders, and a visit counts for each entry with the share g_lower/g_entry.
+
+Moves sweep over the weights in order, which forgets a configuration about twice as fast as random choice.
+They skip some at random, since a sweep whose moves were all accepted would only negate the weights.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from isinglass.dos.curve import Counts, Floats
-from isinglass.dos.systems.base import NO_ALLOCATION, Model
-from isinglass.dos.systems.lattice import Lattice
+from isinglass.dos.curve import Counts, Floats, Signs
+from isinglass.dos.guide import Guide, rung_of
+from isinglass.dos.sieve import Sieve, draw_gap
+from isinglass.dos.systems.base import NO_ALLOCATION
+from isinglass.dos.systems.lattice import LatticeTeam
 from isinglass.dos.systems.network import Network
-from isinglass.dos.systems.perceptron import Perceptron
+from isinglass.dos.systems.perceptron import LonePerceptron, PerceptronTeam
+from isinglass.kernels.exponentials import fill_exponentials
 from isinglass.kernels.jit import kernel
-from isinglass.kernels.xoshiro import Words, fill, new_state
-from isinglass.progress import progress
-from isinglass.seeds import generator, seed_sequence
+from isinglass.kernels.lanes import converted, gather, load_like, minimum, store, where
+from isinglass.kernels.xoshiro import Words, fill
 
 # Named here, and not by their protocol, so that an edit to any of them invalidates the compiled walk.
-AnySystem = Perceptron | Network | Lattice
+AnyTeam = PerceptronTeam | LonePerceptron | Network | LatticeTeam
 
-_BATCH = 256
-_WORTH_A_THREAD = 8192
-# −ln u at the edges of 1024 bins of u: nearly every Metropolis test is settled without a logarithm.
-_BIN_BITS = 10
-_EDGES = np.append(np.inf, -np.log(np.arange(1, 2**_BIN_BITS + 1) / 2**_BIN_BITS))
+BATCH = 1024  # moves of a whole team, whose random numbers are drawn together
+TALLY_EVERY = 16
+# The rows of Log.places
+LEVEL, RUNG, TRIP, AGE, OWN_TABLE = range(5)
+# The columns of Log.tallies
+VISITS, TRIPS, LAST_TRIP = range(3)
+_SKIPS = 96  # of 256
 
 
 class Course(NamedTuple):
-    """How levels are folded, and when a walker has started a new trip."""
-
-    mirror: int  # level k is counted as min(k, mirror − k)
-    home_low: int  # the folded levels of typical configurations
+    turns: int
+    mirror: int  # level k has the entry min(k, mirror − k)
+    first_rung: int  # the entry of the guide's lowest rung
+    home_low: int  # the entries of typical configurations: their rungs, if there is a guide
     home_high: int
     memory: int  # the least number of moves in a trip
 
 
-@kernel(inline="always")
-def _high_half(word: np.uint64) -> np.int64:
-    return np.int64(word >> np.uint64(32))
+class Log(NamedTuple):
+    """Where a team's walkers are, and where they have been."""
+
+    places: NDArray[np.int32]  # (row, walker)
+    tallies: Floats  # (walker, entry, column)
+    turn: Counts
+    random: Words
+
+
+class Net(NamedTuple):
+    """Room for the configurations that a sieve keeps."""
+
+    weights: Signs  # (catch, weight)
+    notes: Floats  # (catch, [level, walker, the rate at which it was kept, its share])
+    used: Counts
+
+
+class Scratch(NamedTuple):
+    words: Words
+    bits: NDArray[np.uint32]  # the same memory
+    thresholds: NDArray[np.float32]
 
 
 @kernel(inline="always")
-def _accepts(cost: float, bits: np.uint32) -> bool:
-    """True with probability exp(−cost)."""
-    edge = bits >> (32 - _BIN_BITS)
-    return cost <= _EDGES[edge + 1] or (cost < _EDGES[edge] and cost < -np.log((bits + 0.5) / 2**32))
+def _visit(tally: Floats, share: float, trip: int) -> None:
+    tally[VISITS] += share
+    tally[TRIPS] += tally[LAST_TRIP] != trip
+    tally[LAST_TRIP] = trip
 
 
 @kernel(**NO_ALLOCATION)
-def _count(levels: Words, steps: int, course: Course, position: Counts, tally: Counts) -> None:
-    trip, age = position[1], position[2]
-    for step in range(steps):
-        level = levels[step]
-        age += 1
-        if age >= course.memory and course.home_low <= np.intp(level) <= course.home_high:
-            trip, age = trip + 1, 0
-        tally[level, 0] += 1
-        tally[level, 1] += tally[level, 2] != trip
-        tally[level, 2] = trip
-    position[1], position[2] = trip, age
+def _catch(weights: Signs, walker: int, level: int, share: float, rate: float, net: Net) -> None:
+    row = net.used[0]
+    net.used[0] += 1
+    for index in range(len(weights)):
+        net.weights[row, index] = weights[index, walker]
+    net.notes[row, 0], net.notes[row, 1], net.notes[row, 2], net.notes[row, 3] = level, walker, rate, share
 
 
 @kernel(**NO_ALLOCATION)
-def _walk(
-    system: AnySystem,
+def walk(
+    team: AnyTeam,
     course: Course,
-    ln_g: Floats,
-    gain: float,
-    moves: int,
-    position: Counts,
-    tally: Counts,
-    random: Words,
-    words: Words,
-) -> None:
-    """Accept each move with probability g(E)/g(E′), then add `gain` to ln g where the walker stands.
+    guide: Guide | None,
+    table: NDArray[np.floating],
+    gains: Floats | None,
+    steps: int,
+    log: Log,
+    sieve: Sieve,
+    net: Net,
+    scratch: Scratch,
+) -> int:
+    """Make `steps` moves with each walker, or fewer if the net fills up. Returns the steps that remain.
 
-    `position` is the level, the trip's number and its age. For each level, `tally` is the visits, the
-    trips that reached it, and the last such trip.
+    With `gains`, each walker has a table of its own, to which it adds its gain after every move.
     """
-    level = np.uintp(position[0])
-    for done in range(0, moves, _BATCH):
-        fill(random, words)
-        steps = min(_BATCH, moves - done)
-        upcoming = system.choose(_high_half(words[0]))
-        for step in range(steps):
-            move, upcoming = upcoming, system.choose(_high_half(words[(step + 1) % _BATCH]))
-            proposed = system.propose(move, upcoming)
-            target = np.uintp(min(proposed, course.mirror - proposed))
-            if _accepts(ln_g[target] - ln_g[level], np.uint32(words[step])):
-                system.commit(move)
-                level = target
-            if gain:
-                ln_g[level] += gain
-            # Counting later lets the processor start the next move before this one's level is known.
-            words[step] = level
-        _count(words, steps, course, position, tally)
-    position[0] = level
-
-
-@kernel(**NO_ALLOCATION)
-def _make_moves(system: AnySystem, moves: Counts) -> int:
-    level = 0
-    for step in range(moves.size):
-        level = system.propose(moves[step], moves[step])
-        system.commit(moves[step])
-    return level
-
-
-class Walkers:
-    """Independent walkers that start from uniformly random configurations.
-
-    Typical configurations, the middle half of those starts, are home. A walker at home has lost its
-    memory of the tails, so the trips from home that reach a level count its independent samples.
-    """
-
-    def __init__(self, model: Model, count: int, seed: int, folded: bool, threads: int) -> None:
-        self.count = count
-        self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
-        top = len(model.energy) - 1
-        mirror = top if folded else 2 * top
-        self.fold = np.minimum(np.arange(top + 1), mirror - np.arange(top + 1))
-        self.levels = int(self.fold.max()) + 1
-        self._systems = [model.new_system() for _ in range(count)]
-        self._random = np.stack([new_state(seed_sequence(seed, "walk", walker)) for walker in range(count)])
-        self._positions = np.zeros((count, 3), dtype=np.int64)
-        self._tallies = np.zeros((count, self.levels, 3), dtype=np.int64)
-        self._tallies[..., 2] = -1
-        coins = (
-            generator(seed, "start", walker).integers(2, size=model.weight_count, dtype=np.int8)
-            for walker in range(count)
-        )
-        self._positions[:, 0] = self.fold[self._place(2 * flips - 1 for flips in coins)]
-        low, high = np.quantile(self._positions[:, 0], [0.25, 0.75], method="nearest")
-        self._course = Course(mirror, int(low), int(high), model.memory)
-
-    def _place(self, configurations: Iterable[np.ndarray]) -> list[int]:
-        """Give each walker its weights, and return their levels."""
-        levels = []
-        with progress(self.count, "placing walkers", "walkers") as bar:
-            for system, weights in zip(self._systems, configurations, strict=True):
-                # Flipping one weight twice reveals the level even if nothing else has to change.
-                flips = np.append(np.flatnonzero(system.weights != weights), [0, 0])
-                levels.append(_make_moves(system, flips))
-                bar.update()
-        return levels
-
-    @property
-    def visits(self) -> Counts:
-        """(walker, level), since the counts were last cleared."""
-        return self._tallies[..., 0]
-
-    @property
-    def trips(self) -> Counts:
-        """(walker, level): the trips from home that reached the level."""
-        return self._tallies[..., 1]
-
-    def clear_counts(self, walker: int | slice = slice(None)) -> None:
-        self._tallies[walker, :, :2] = 0
-
-    def advance(self, walker: int, ln_g: Floats, gain: float, moves: int) -> None:
-        state = self._positions[walker], self._tallies[walker], self._random[walker]
-        _walk(self._systems[walker], self._course, ln_g, gain, moves, *state, np.empty(_BATCH, np.uint64))
-
-    def advance_all(self, ln_g: Floats, moves: int) -> None:
-        """With ln g frozen the walkers share nothing that changes, so threads cannot alter the result."""
-
-        def advance(walker: int) -> None:
-            self.advance(walker, ln_g, 0.0, moves)
-
-        list((self._pool.map if self._pool and moves >= _WORTH_A_THREAD else map)(advance, range(self.count)))
-
-    def state(self) -> dict[str, np.ndarray]:
-        weights = np.stack([system.weights for system in self._systems])
-        return {
-            "weights": weights,
-            "random": self._random,
-            "positions": self._positions,
-            "tallies": self._tallies,
-        }
-
-    def restore(self, state: dict[str, np.ndarray]) -> None:
-        self._place(state["weights"])
-        self._random, self._positions, self._tallies = state["random"], state["positions"], state["tallies"]
+    places, like, turn = log.places, team.blank(), log.turn[0]
+    walkers = places.shape[1]
+    level, rung = load_like(places, LEVEL, like), load_like(places, RUNG, like)
+    own_table = load_like(places, OWN_TABLE, like)
+    entry = minimum(level, like + course.mirror - level)
+    ln_g = gather(table, entry + own_table)
+    if guide is not None:
+        ln_g = minimum(ln_g, gather(table, rung))
+    while steps and net.used[0] + BATCH // TALLY_EVERY <= len(net.weights):
+        fill(log.random, scratch.words)
+        fill_exponentials(scratch.bits, scratch.thresholds)
+        word, batch = scratch.words[-1], min(steps, BATCH // walkers)
+        tallied = np.int64(word >> np.uint64(32)) % TALLY_EVERY  # a fixed phase could keep step with parity
+        for step in range(batch):
+            word = word * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's MMIX
+            turn += 1 + (np.int64(word >> np.uint64(56)) < _SKIPS)
+            while turn >= course.turns:
+                turn -= course.turns
+            move = team.choose(turn, step, np.int64(word >> np.uint64(24)) & 0xFFFFFFFF)
+            new_level = team.propose(move, level)
+            entry = minimum(new_level, like + course.mirror - new_level)
+            if gains is not None:
+                entry = entry + own_table
+            new_ln_g = gather(table, entry)
+            if guide is not None:
+                new_rung = rung_of(guide, team.fields) + course.first_rung
+                new_ln_g = minimum(new_ln_g, gather(table, new_rung))
+            accepted = new_ln_g - ln_g < converted(load_like(scratch.thresholds, step, like), table)
+            team.settle(move, accepted)
+            level, ln_g = where(accepted, new_level, level), where(accepted, new_ln_g, ln_g)
+            if guide is not None:
+                rung = where(accepted, new_rung, rung)
+                store(places, RUNG, rung)
+            store(places, LEVEL, level)
+            if gains is not None:
+                ln_g = ln_g + load_like(gains, 0, like)
+                for walker in range(walkers):
+                    here = places[LEVEL, walker]
+                    table[np.uintp(min(here, course.mirror - here) + places[OWN_TABLE, walker])] += gains[
+                        walker
+                    ]
+            if step % TALLY_EVERY != tallied:
+                continue
+            bearing = minimum(level, like + course.mirror - level)
+            if guide is not None:
+                bearing = rung
+            age = minimum(load_like(places, AGE, like) + TALLY_EVERY, course.memory)
+            sets_out = (
+                (age == course.memory)
+                & (like + (course.home_low - 1) < bearing)
+                & (bearing < course.home_high + 1)
+            )
+            store(places, TRIP, load_like(places, TRIP, like) - converted(sets_out, np.int32))
+            store(places, AGE, where(sets_out, like, age))
+            for walker in range(walkers):
+                here, trip, share = places[LEVEL, walker], places[TRIP, walker], 1.0
+                folded = np.uintp(min(here, course.mirror - here))
+                if guide is not None:
+                    held = np.uintp(places[RUNG, walker])
+                    excess = np.float64(table[folded]) - table[held]
+                    lesser = np.exp(-abs(excess))
+                    share = lesser if excess > 0 else 1.0
+                    _visit(log.tallies[walker, held], 1.0 if excess > 0 else lesser, trip)
+                _visit(log.tallies[walker, folded], share, trip)
+                sieve.left[folded] -= 1
+                if sieve.left[folded] == 0:
+                    _catch(team.weights, walker, here, share, draw_gap(sieve, folded), net)
+        steps -= batch
+    log.turn[0] = turn
+    return steps

@@ -1,12 +1,10 @@
 """The schedule of Wang and Landau, as Mele et al. use it."""
 
 import numpy as np
-from scipy.special import log_softmax
 
 from isinglass.dos.curve import DensityOfStates
-from isinglass.dos.schedules.base import Goal, Schedule, guess_unseen, well_sampled
-from isinglass.dos.systems.base import Model
-from isinglass.dos.walk import Walkers
+from isinglass.dos.schedules.base import Goal, Schedule, guess_unseen, normalised, well_sampled
+from isinglass.dos.walkers import Walkers
 
 FIRST_GAIN = 1.0
 LAST_GAIN = 1e-6
@@ -19,38 +17,37 @@ class Classic(Schedule):
     name = "classic"
     folds = False
 
-    def __init__(self, model: Model, goal: Goal, walkers: Walkers) -> None:
-        super().__init__(model, goal, walkers)
+    def __init__(self, goal: Goal, walkers: Walkers) -> None:
+        super().__init__(goal, walkers)
         self.ln_g = np.zeros((walkers.count, walkers.levels))
-        self.gains = np.full(walkers.count, FIRST_GAIN)
+        self.gains = np.full(walkers.count, FIRST_GAIN)  # 0 once a walker is done
+        self.histograms = np.zeros(self.ln_g.shape)
         self.found = np.zeros(self.ln_g.shape, dtype=bool)
-        self.earlier_trips = np.zeros(self.ln_g.shape, dtype=np.int64)
 
     def advance(self) -> None:
-        walkers = self._walkers
-        for walker in np.flatnonzero(self.gains >= LAST_GAIN).tolist():
-            visits, found = walkers.visits[walker], self.found[walker]
-            moves = self._round_length(max(8192, int(visits.sum()) // 16))
-            walkers.advance(walker, self.ln_g[walker], self.gains[walker], moves)
-            self._record(moves)
-            found |= visits > 0
-            guess_unseen(self.ln_g[walker], found)
-            if np.abs(visits[found] / visits[found].mean() - 1).max() <= FLATNESS:
-                self.gains[walker] /= 2
-                self.earlier_trips[walker] += walkers.trips[walker]
-                walkers.clear_counts(walker)
-            if self.finished:
-                return
-        self.finished = bool(self.gains.max() < LAST_GAIN)
+        active, before = self.gains > 0, self.ln_g.copy()
+        steps = self._round_length(max(8192, int(self.histograms[active].sum(axis=1).min()) // 16))
+        self._walkers.advance_learning(self.ln_g, self.gains, steps)
+        self.histograms[active] += np.rint((self.ln_g - before)[active] / self.gains[active, None])
+        self.found |= self.histograms > 0
+        for walker in np.flatnonzero(active & ~self.found.all(axis=1)):
+            guess_unseen(self.ln_g[walker], self.found[walker])
+        means = self.histograms.mean(axis=1, where=self.found, keepdims=True)
+        flat = active & (np.abs(self.histograms - means) <= FLATNESS * means).all(axis=1, where=self.found)
+        self.histograms[flat] = 0
+        self.gains[flat] /= 2
+        self.gains[self.gains < LAST_GAIN] = 0
+        self._record(steps * int(active.sum()), self.found.any(axis=0))
+        if not self.gains.any():
+            self._finish()
 
     def curve(self) -> DensityOfStates:
-        started = self.found.any(axis=1)
-        found = self.found[started]
-        each = np.ma.masked_array(
-            log_softmax(np.where(found, self.ln_g[started], -np.inf), axis=1), mask=~found
-        )
-        error = (each.std(axis=0, ddof=1) / np.sqrt(len(each))).filled(np.inf)
+        each = np.where(self.found, normalised(np.where(self.found, self.ln_g, -np.inf), self._weights), 0)
+        mean = each.sum(axis=0) / self.found.sum(axis=0).clip(1)
         # While F is large the walkers share its bias, which their spread cannot show.
-        settled = self.gains.max() < LAST_GAIN
-        resolved = settled & self.found.all(axis=0) & well_sampled(self.earlier_trips, self.found)
-        return self._assemble(each.mean(axis=0).filled(-np.inf), error, resolved)
+        if self.gains.any():
+            return self._assemble(mean)
+        everywhere = self.found.all(axis=0)
+        left_out = np.where(everywhere, (each.sum(axis=0) - each) / (len(each) - 1), mean)
+        resolved = everywhere & well_sampled(self._walkers.trips, self.found.astype(float))
+        return self._assemble(mean, np.where(self.seen, left_out, -np.inf), resolved)

@@ -6,113 +6,190 @@ independent from the moment it is frozen, so a jackknife over them gives the err
 """
 
 import numpy as np
-from scipy.special import log_softmax
 
-from isinglass.dos.curve import DensityOfStates
-from isinglass.dos.schedules.base import Goal, Schedule, guess_unseen, well_sampled
-from isinglass.dos.systems.base import Model
-from isinglass.dos.walk import Walkers
+from isinglass.dos.census import LARGEST_WATCHED
+from isinglass.dos.curve import DensityOfStates, Floats
+from isinglass.dos.schedules.base import Goal, Schedule, guess_unseen, normalised, well_sampled
+from isinglass.dos.schedules.emphasis import emphasis
+from isinglass.dos.walkers import Walkers
 
 # Learning ends when this many trips have reached every level seen, or at this share of the moves.
 _TRIPS_TO_LEARN = 16
 _LEARNING_SHARE = 0.2
+# It has stalled when no level has been found in this share of it.
+_STALLED = 2 / 3
 # Keeps the first few visits to a level from tilting ln g by their noise.
-_PRIOR_VISITS = 8
-# Counting starts again with better weights when an uneven histogram inflates the variance this much.
-_WORTH_REFINING = 1.1
+_PRIOR_VISITS = 1
+# Counting may start again with better weights when they promise to cut the variance this much.
+_WORTH_REFINING = 1.2
+_MOVES_WITHOUT_A_GUIDE = 2**26
+_MOVES_OF_A_RARE_TRIP = 2**16
 
 
 class Multicanonical(Schedule):
-    """The walkers share one ln g, which aims at a histogram proportional to `emphasis`."""
+    """The walkers share one ln g, which aims at a histogram proportional to `shares`."""
 
     name = "multicanonical"
     folds = True
 
-    def __init__(self, model: Model, goal: Goal, walkers: Walkers) -> None:
-        super().__init__(model, goal, walkers)
-        self.ln_g = np.zeros(walkers.levels)
-        self.emphasis = np.ones(walkers.levels)
-        self.learning = True
-        self.next_review = 0
+    def __init__(self, goal: Goal, walkers: Walkers) -> None:
+        super().__init__(goal, walkers)
+        self._start_learning()
 
     def advance(self) -> None:
+        if self._needs_a_guide():
+            self._walkers.start_again_with_guide()
+            self._start_learning()
         if self.learning:
             self._learn()
         else:
             self._count()
 
+    @property
+    def _ladders(self) -> list[slice]:
+        """The entries of the levels, and those of the guide if there is one."""
+        levels = self._walkers.levels
+        return [slice(levels), slice(levels, None)][: 1 + self._walkers.guided]
+
+    @property
+    def _table(self) -> Floats:
+        """What the walk sees, which has single precision."""
+        table = self.ln_g - np.log(self.shares)
+        return (table - table.max()).astype(np.float32).astype(np.float64)
+
     def _walk(self, wanted: int) -> None:
-        moves = self._round_length(wanted // self._walkers.count)
-        self._walkers.advance_all(self.ln_g, moves)
-        self._record(moves * self._walkers.count)
+        steps = self._round_length(wanted // self._walkers.count)
+        self._walkers.advance(self._table, steps)
+        self._record(steps * self._walkers.count, self._walkers.trips.any(axis=0))
+
+    def _start_learning(self) -> None:
+        entries = self._walkers.entries
+        self.ln_g, self.shares = np.full(entries, self._weights * np.log(2)), np.ones(entries)
+        self.seen = np.append(self.seen, np.zeros(entries - len(self.seen), bool))
+        self.learning, self.started, self.next_review = True, self.moves, 0
+        self.cut_short = False  # learning ran out of moves while it was still finding levels
 
     def _learn(self) -> None:
         """Wang-Landau with a 1/t gain, where each step between two levels has a clock t of its own.
 
         t is the visits to those two levels. A late level therefore learns at full speed without disturbing
-        the rest, and one that is hard to enter falls behind by ln t, not by thousands.
+        the rest, and one that is hard to enter falls behind by ln t, not by thousands. Under a guide its
+        rungs alone learn, and the levels are reweighted from them.
         """
+        walkers, ladder = self._walkers, self._ladders[-1]
+        earlier = walkers.visits[:, ladder].sum(axis=0)
+        self._walk(max(256 * int(self.seen[ladder].sum()), (self.moves - self.started) // 128))
+        ln_g, seen, total = self.ln_g[ladder], self.seen[ladder], walkers.visits[:, ladder].sum(axis=0)
+        if not seen.any():
+            return
+        clocks = (total[seen][1:] + total[seen][:-1]) / 2 + _PRIOR_VISITS
+        ln_g[seen] += np.cumulative_sum(np.diff((total - earlier)[seen]) / clocks, include_initial=True)
+        self._keep_plausible(ladder)
+        if not self.finished and self._has_learned(walkers.trips[:, ladder].sum(axis=0)[seen]):
+            self._end_learning()
+
+    def _has_learned(self, trips: Floats) -> bool:
+        """The last level or two need not wait for their trips, which come faster once counting favours them."""
+        stalled = self.moves - self.last_discovery >= _STALLED * (self.moves - self.started)
+        if trips.min() >= _TRIPS_TO_LEARN or (
+            stalled and np.sum(trips < 4 * _TRIPS_TO_LEARN) <= max(2, len(trips) // 16)
+        ):
+            return True
+        out_of_time = self.moves - self.started >= _LEARNING_SHARE * self._goal.max_moves
+        self.cut_short = out_of_time and not stalled
+        return out_of_time
+
+    def _end_learning(self) -> None:
+        self._look_for_witnesses()
+        if self._walkers.guided:
+            self._correct(self._ladders[0])
+        self._start_counting(self._best_shares())
+
+    def _needs_a_guide(self) -> bool:
+        """Whether the walkers have had their chance to reach a witnessed level, and failed."""
         walkers = self._walkers
-        earlier = walkers.visits.sum(axis=0)
-        self._walk(max(32 * int(self.seen.sum()), self.moves // 512))
-        total = walkers.visits.sum(axis=0)[self.seen]
-        clocks = (total[1:] + total[:-1]) / 2 + _PRIOR_VISITS
-        steps = np.diff(total - earlier[self.seen]) / clocks
-        self.ln_g[self.seen] += np.cumulative_sum(steps, include_initial=True)
-        self._keep_plausible()
-        trips = walkers.trips.sum(axis=0)[self.seen]
-        if trips.min() >= _TRIPS_TO_LEARN:
-            # Levels reached seldom, but then for long, dominate the error. They get more of the time.
-            dwell = total / trips
-            self.emphasis[self.seen] = np.sqrt(np.maximum(1, dwell / dwell.mean()))
-            self.ln_g -= np.log(self.emphasis)
-            self._start_counting()
-        elif self.moves >= _LEARNING_SHARE * self._goal.max_moves:
-            self._start_counting()
+        if walkers.guided or self.cut_short or not walkers.model.with_margins:
+            return False
+        patience = min(_MOVES_WITHOUT_A_GUIDE, _LEARNING_SHARE * self._goal.max_moves)
+        return self.moves >= patience and bool((self.witnessed & ~self.seen).any())
 
-    def _keep_plausible(self) -> None:
+    def _keep_plausible(self, ladder: slice) -> None:
         """A level once seen holds at least one configuration. A lower ln g would make it a trap."""
-        ln_g = log_softmax(self.ln_g[self.seen]) + self._model.weight_count * np.log(2)
-        self.ln_g[self.seen] = np.maximum(ln_g, -np.log(self.emphasis[self.seen]))
-        guess_unseen(self.ln_g, self.seen)
+        ln_g, seen = self.ln_g[ladder], self.seen[ladder]
+        ln_g[seen] = normalised(ln_g[seen], self._weights).clip(0)
+        guess_unseen(ln_g, seen)
 
-    def _start_counting(self) -> None:
-        self._keep_plausible()
-        self.learning, self.next_review = False, 2 * self.moves
-        self._walkers.clear_counts()
+    def _best_shares(self) -> Floats:
+        visits, trips = self._walkers.visits.sum(), self._walkers.trips.sum(axis=0)
+        shares = np.ones(len(trips))
+        for ladder in self._ladders:
+            seen = self.seen[ladder]
+            shares[ladder][seen] = emphasis(trips[ladder][seen], visits)
+            guess_unseen(shares[ladder], seen)
+        return shares
+
+    def _start_counting(self, shares: Floats) -> None:
+        self.shares, self.learning = shares, False
+        self.started, self.next_review = self.moves, 2 * self.moves
+        self._walkers.clear_counts(self.moves)
 
     def _count(self) -> None:
+        self._watch_rare_levels()
         self._walk(self.moves // 8)
         curve, goal = self.curve(), self._goal
-        if goal.tolerance:
-            growth = max(min(curve.rms_error / goal.tolerance, 1e9) ** 2, 1.25)
-            self.expected_moves = int(min(self.moves * growth, goal.max_moves))
         if curve.converged:
             self.finished = True
-        elif self.next_review <= self.moves <= goal.max_moves // 2:
+            return
+        counted, self.expected_moves = self.moves - self.started, goal.max_moves
+        if goal.tolerance and curve.resolved[curve.seen].all():
+            growth = max(min(curve.rms_error / goal.tolerance, 1e9) ** 2, 1.25)
+            self.expected_moves = int(min(self.started + counted * growth, goal.max_moves))
+        if self.next_review <= self.moves and not self.finished:
             self.next_review = 2 * self.moves
-            self._refine_if_uneven()
+            self._refine_if_worth_it(counted / (self.expected_moves - self.started))
 
-    def _refine_if_uneven(self) -> None:
+    def _watch_rare_levels(self) -> None:
+        levels, counted = self._ladders[0], self.moves - self.started
+        if counted >= 16 * _MOVES_OF_A_RARE_TRIP:
+            rare = self._walkers.trips[:, levels].sum(axis=0) * _MOVES_OF_A_RARE_TRIP < counted
+            self._walkers.watch(rare & (~self.seen[levels] | (self.ln_g[levels] < LARGEST_WATCHED)))
+
+    def _refine_if_worth_it(self, done: float) -> None:
+        """Starting again loses the share of the count that is `done`."""
         visits, trips = self._walkers.visits.sum(axis=0), self._walkers.trips.sum(axis=0)
-        histogram = np.maximum(visits, 1) / self.emphasis
-        histogram /= histogram[self.seen].mean()
-        if np.mean(1 / histogram[self.seen]) > _WORTH_REFINING:
-            # A level that every trip missed is given what one trip to its neighbour is worth.
-            per_trip = np.log(histogram / np.maximum(trips, 1))
-            guess_unseen(per_trip, visits > 0)
-            self.ln_g += np.where(visits > 0, np.log(histogram), per_trip)
-            self._start_counting()
+        best = self._best_shares()
+        actual = np.where(trips > 0, visits, 1).clip(1e-9)[self.seen]
+        wanted = best[self.seen] / best[self.seen].sum()
+        inflation = np.sum(wanted**2 / actual) * actual.sum()
+        if inflation > _WORTH_REFINING and done < min(1 - 1 / inflation, 0.5):
+            for ladder in self._ladders:
+                self._correct(ladder)
+            self._start_counting(best)
+
+    def _correct(self, ladder: slice) -> None:
+        self.ln_g[ladder] = self._estimate(ladder)
+        self._keep_plausible(ladder)
+
+    def _estimate(self, ladder: slice) -> Floats:
+        """ln g up to a constant. A level that every trip missed has what one trip to its neighbour is worth."""
+        visits, trips = (
+            counts[:, ladder].sum(axis=0) for counts in (self._walkers.visits, self._walkers.trips)
+        )
+        visited = visits > 0
+        counted = np.log(np.where(visited, visits, 1))
+        per_trip = counted - np.log(trips.clip(1))
+        guess_unseen(per_trip, visited)
+        return self._table[ladder] + np.where(visited, counted, per_trip)
 
     def curve(self) -> DensityOfStates:
-        walkers = self._walkers
-        total = walkers.visits.sum(axis=0)
-        if self.learning or not total.any():
-            return self._assemble(self.ln_g, np.full(walkers.levels, np.inf), np.zeros(walkers.levels, bool))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            correction = np.log(total)
-            left_out = log_softmax(self.ln_g + np.log(total - walkers.visits), axis=1)
-            error = left_out.std(axis=0) * np.sqrt(walkers.count - 1)
-        guess_unseen(correction, total > 0)
-        error[np.isnan(error)] = np.inf  # a level that at most one walker reached
-        return self._assemble(self.ln_g + correction, error, well_sampled(walkers.trips, walkers.visits))
+        walkers, ladder = self._walkers, self._ladders[0]
+        visits = walkers.visits[:, ladder]
+        if not visits.any() or (self.learning and not walkers.guided):
+            return self._assemble(self.ln_g[ladder])
+        if self.learning:
+            return self._assemble(self._estimate(ladder))
+        with np.errstate(divide="ignore"):
+            left_out = self._table[ladder] + np.log(visits.sum(axis=0) - visits)
+        return self._assemble(
+            self._estimate(ladder), left_out, well_sampled(walkers.trips[:, ladder], visits)
+        )

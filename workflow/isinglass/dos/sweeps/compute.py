@@ -31,7 +31,7 @@ def patterns_of(spec: CurveSpec, seed: int, source: str | None = None) -> Labell
 def solve(spec: CurveSpec, problem: Labelled, seed: int, **options: Any) -> DensityOfStates:
     """The spec's own tolerance and max_moves take precedence over those in `options`."""
     if spec.schedule == "exact":
-        return exact_density_of_states(*problem, spec.hidden)
+        return exact_density_of_states(*problem, spec.hidden, threads=options.get("threads", 1))
     options |= spec.model_dump(include={"tolerance", "max_moves", "schedule"}, exclude_none=True)
     walkers_seed = int(generator(seed, "walkers", spec.identity(), spec.hidden).integers(2**63))
     return density_of_states(*problem, spec.hidden, seed=walkers_seed, **options)

@@ -6,19 +6,19 @@ proportions. Anything else is rounded: to 36 bits, or to 16 where a trial shows 
 signs, because 16-bit patterns are four times as fast to walk on.
 """
 
-from fractions import Fraction
-
 import numpy as np
 from numpy.typing import NDArray
 
+from isinglass.dos.limits import MAX_ENUMERATED_WEIGHTS
 from isinglass.seeds import generator
 
 Integers = NDArray[np.signedinteger]
+Reals = NDArray[np.float64]
 
 _FINE_BITS = 36
 _COARSE_SCALE = np.iinfo(np.int16).max - 1
 # Networks that can be enumerated keep the fine rounding: their rarest levels hold single configurations.
-_FEWEST_COARSE_FEATURES = 40
+_FEWEST_COARSE_FEATURES = MAX_ENUMERATED_WEIGHTS + 1
 _TOLERATED_SIGN_CHANGES = 2e-4
 _BLOCK_ROWS = 1024
 
@@ -35,20 +35,16 @@ def narrowest_type(magnitude: int) -> type[np.signedinteger]:
 
 
 def _convert(block: NDArray[np.number]) -> Integers:
-    single_precision = block.dtype == np.float32
-    patterns = np.zeros(block.shape, dtype=np.int64)
-    rounded = np.zeros(len(block), dtype=bool)
-    for row, values in enumerate(block.astype(np.float64)):
-        if not values.any():
-            continue
-        whole = _decimal_digits(values, single_precision)
-        if whole is None:
-            whole = _common_multiples(values, single_precision)
-        if whole is None:
-            rounded[row] = True
-            patterns[row] = np.rint(values / np.abs(values).max() * 2.0**_FINE_BITS)
-        else:
-            patterns[row] = whole // np.gcd.reduce(whole)
+    single_precision, values = block.dtype == np.float32, block.astype(np.float64)
+    largest = np.abs(values).max(axis=1, keepdims=True)
+    largest[largest == 0] = 1
+    whole, rounded = _decimal_digits(values, largest, single_precision)
+    ratios = values[rounded] / largest[rounded]
+    units = _common_units(ratios, single_precision)
+    whole[rounded] = np.rint(ratios * np.where(units, units, 2.0**_FINE_BITS)[:, None])
+    rounded[rounded] = units == 0
+    patterns = whole.astype(np.int64)
+    patterns[~rounded] //= np.gcd.reduce(patterns[~rounded], axis=1, keepdims=True).clip(1)
     if 2 * rounded.sum() >= len(block) and block.shape[1] >= _FEWEST_COARSE_FEATURES:
         # A few continuous patterns have a tiny common unit by chance; they must not widen the rest.
         wide = np.abs(patterns).max(axis=1) > _COARSE_SCALE
@@ -56,38 +52,47 @@ def _convert(block: NDArray[np.number]) -> Integers:
     return patterns.astype(narrowest_type(np.abs(patterns).max()))
 
 
-def _decimal_digits(values: NDArray[np.float64], single_precision: bool) -> Integers | None:
-    """The values times a power of ten, if that makes them whole within 12 digits (5 for float32)."""
-    digits, noise = (5, 2e-7) if single_precision else (12, 1e-15)
-    largest = np.abs(values).max()
-    if (
-        largest < 1e12
-        and np.array_equal(values, np.rint(values))
-        and (largest < 2**24 or not single_precision)
-    ):
-        return values.astype(np.int64)
+def _decimal_digits(values: Reals, largest: Reals, single_precision: bool) -> tuple[Reals, NDArray[np.bool_]]:
+    """Each row times a power of ten, and the rows that this leaves broken within 12 digits (5 for float32)."""
+    digits, noise, exact_below = (5, 2e-7, 2**24) if single_precision else (12, 1e-15, 1e12)
+    is_whole = (largest < exact_below) & (values == np.rint(values)).all(axis=1, keepdims=True)
     # Dividing by the leading power first keeps the factor finite for the tiniest values.
-    scaled = values / 10.0 ** max(np.floor(np.log10(largest)), -307) * 10.0 ** (digits - 1)
+    leading = np.where(is_whole, 1, 10.0 ** np.floor(np.log10(largest)).clip(-307))
+    factor = np.where(is_whole, 1, 10.0 ** (digits - 1))
+    scaled = values / leading * factor
     whole = np.rint(scaled)
-    fits = np.abs(scaled - whole).max() <= noise * np.abs(scaled).max()
-    return whole.astype(np.int64) if fits else None
+    return whole, np.abs(scaled - whole).max(axis=1) > noise * (largest / leading * factor)[:, 0]
 
 
-def _common_multiples(values: NDArray[np.float64], single_precision: bool) -> Integers | None:
-    """The values in units of their common divisor, such as 1/255, if the largest is at most 2^20 of them."""
+def _common_units(ratios: Reals, single_precision: bool) -> Reals:
+    """For each row of ratios to its largest entry, their common denominator, such as 255; 0 if over 2^20."""
     most, noise = (2**10, 3e-7) if single_precision else (2**20, 1e-13)
-    ratios = values / np.abs(values).max()
-    units = 1
-    while True:
-        scaled = ratios * units
-        misfit = np.abs(scaled - np.rint(scaled))
-        if misfit.max() <= noise * units:
-            return np.rint(scaled).astype(np.int64)
-        odd_one = scaled[misfit.argmax()]
-        fraction = Fraction(odd_one).limit_denominator(most // units)
-        if abs(odd_one - fraction) > noise * units:
-            return None
-        units *= fraction.denominator
+    units, rows = np.ones(len(ratios)), np.arange(len(ratios))
+    while len(rows):
+        scaled = ratios[rows] * units[rows, None]
+        misfits = np.abs(scaled - np.rint(scaled)).max(axis=1)
+        broken = misfits > noise * units[rows]
+        rows = rows[broken]
+        units[rows] *= _denominators(misfits[broken], most // units[rows], noise * units[rows])
+        rows = rows[units[rows] > 0]
+    return units
+
+
+def _denominators(values: Reals, most: Reals, noise: Reals) -> Reals:
+    """Of the first convergent of each value's continued fraction that is within the noise, or 0 past `most`."""
+    found, earlier, denominators, rest = (
+        np.zeros_like(values),
+        np.zeros_like(values),
+        np.ones_like(values),
+        values,
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):
+        while (searching := (found == 0) & (denominators <= most)).any():
+            fits = searching & (np.abs(values - np.rint(values * denominators) / denominators) <= noise)
+            found[fits] = denominators[fits]
+            term, rest = np.divmod(1 / rest, 1)
+            earlier, denominators = denominators, term * denominators + earlier
+    return found
 
 
 def _coarsened_if_harmless(fine: Integers) -> Integers:

@@ -1,97 +1,222 @@
-"""The perceptron with ±1 weights.
+"""The perceptron with ±1 weights, with a vector lane for each walker or for each pattern.
 
 Each pattern keeps the half field ⌊(σ W·ξ − [σ = −1]) / 2⌋. It is negative exactly when the pattern is
-misclassified, with sgn(0) = +1, and flipping weight i adds ∓σξᵢ to it. A proposal writes the new fields
-to a spare row, so a move is one pass over the patterns whether or not it is accepted.
+misclassified, with sgn(0) = +1, and flipping weight i adds ∓σξᵢ to it. A move is one pass over the patterns
+whether or not it is accepted. Where ties forbid folding, move N negates all the weights in its stead.
 """
 
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.dos.problem import Problem
-from isinglass.dos.systems.base import Model, below
+from isinglass.dos.curve import Signs
+from isinglass.dos.systems.base import Model
+from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier, blocks
 from isinglass.dos.systems.integers import Integers, narrowest_type
+from isinglass.dos.systems.witnesses import witnesses
 from isinglass.kernels.lanes import (
-    add_multiple,
+    LANES,
+    Vector,
+    add_product,
+    aligned,
+    alone,
+    converted,
+    count,
     filled,
     in_blocks,
     load,
-    minus_one_if_negative,
-    prefetch,
+    sign_bit,
     store,
     total,
+    where,
 )
 
-_NEGATE_EVERY = 128
+_UNROLLED = 4
+# A team's fields are LANES times one walker's. Once they outgrow the second cache, a lone walker is faster,
+# until the patterns outgrow the last cache and a team gains by reading them once for all.
+_SMALL_FIELD_BYTES = 12288
+_LARGE_PATTERN_BYTES = 2**24
 
 
-class Perceptron(NamedTuple):
-    """Moves flip one weight or, as move N, all of them."""
+class PerceptronTeam(NamedTuple):
+    """`fields` are those of the last proposal. The next pass takes it back for the walkers that refused it."""
 
-    weights: NDArray[np.int8]
-    fields: Integers  # the current and the proposed row
-    current: NDArray[np.intp]  # which row of `fields` is which
-    columns: Integers  # σξᵢ
-    field_sums: Integers  # the field of W plus that of −W, which is the same for every W
-    negates: bool  # W → −W does the work of folding where ties forbid that
+    weights: Signs
+    fields: NDArray[np.number]  # (pattern, walker)
+    undo: NDArray[np.number]  # for each walker, the multiple of the last column that is still to be added
+    last: NDArray[np.uintp]
+    columns: NDArray[np.number]  # σξᵢ as (weight, pattern), and then the field of W plus that of −W
 
-    def choose(self, bits: int) -> int:
-        size = self.weights.size
-        return size if self.negates and bits % _NEGATE_EVERY == 0 else below(bits, size)
+    def choose(self, turn: int, step: int, bits: int) -> int:
+        return turn
 
-    def propose(self, move: int, upcoming: int) -> int:
-        fields, now = self.fields, self.current[0]
-        flips_one = move < self.weights.size
-        factor = -self.weights[move if flips_one else 0]
-        minus_errors = filled(fields, 0)
-        for block in range(fields.shape[1]):
-            if flips_one:
-                prefetch(self.columns, upcoming, block)
-                field = add_multiple(load(fields, now, block), factor, load(self.columns, move, block))
-            else:
-                field = add_multiple(load(self.field_sums, 0, block), -1, load(fields, now, block))
-            store(fields, 1 - now, block, field)
-            minus_errors = add_multiple(minus_errors, 1, minus_one_if_negative(fields, field))
-        return -total(minus_errors)
-
-    def commit(self, move: int) -> None:
-        weights = self.weights
-        self.current[0] = 1 - self.current[0]
-        if move < weights.size:
-            weights[move] = -weights[move]
+    def propose(self, move: int, levels: Vector) -> Vector:
+        fields, undo = self.fields, load(self.undo, 0)
+        old, new = self.columns[self.last[0]], self.columns[np.uintp(move)]
+        errors = sign_bit(filled(0, fields))
+        if move < len(self.weights):
+            factor = converted(load(self.weights, move) * -1, fields)
+            for group in range(len(fields) // _UNROLLED):
+                for member in range(_UNROLLED):
+                    pattern = np.uintp(group * _UNROLLED + member)
+                    field = add_product(load(fields, pattern), factor, new[pattern])
+                    field = add_product(field, undo, old[pattern])
+                    store(fields, pattern, field)
+                    errors = errors + sign_bit(field)
         else:
-            for index in range(weights.size):
-                weights[index] = -weights[index]
+            for pattern in range(len(fields)):
+                field = filled(new[pattern], fields) - add_product(load(fields, pattern), undo, old[pattern])
+                store(fields, pattern, field)
+                errors = errors + sign_bit(field)
+        return converted(errors, np.int32)
+
+    def settle(self, move: int, accepted: Vector) -> None:
+        weights, fields, nothing = self.weights, self.fields, filled(0, self.fields)
+        if move < len(weights):
+            weight = load(weights, move)
+            store(weights, move, where(accepted, weight * -1, weight))
+            store(self.undo, 0, where(accepted, nothing, converted(weight, fields)))
+            self.last[0] = move
+            return
+        for index in range(len(weights)):
+            store(weights, index, load(weights, index) * where(accepted, filled(-1, weights), 1))
+        for pattern in range(len(fields)):
+            field = load(fields, pattern)
+            store(
+                fields, pattern, where(accepted, field, filled(self.columns[move, pattern], fields) - field)
+            )
+        store(self.undo, 0, nothing)
+
+    def blank(self) -> Vector:
+        return filled(0, np.int32)
 
 
-def field_type(patterns: Integers) -> type[np.signedinteger]:
+class LonePerceptron(NamedTuple):
+    """The same for one walker."""
+
+    weights: Signs
+    fields: Integers  # (block, pattern)
+    last: NDArray[np.intp]  # the last move, and the multiple of its column that is still to be added
+    columns: Integers
+    field_sums: Integers
+
+    def choose(self, turn: int, step: int, bits: int) -> int:
+        return turn
+
+    def propose(self, move: int, levels: Vector) -> Vector:
+        fields, last, undo = self.fields, self.last[0], self.last[1]
+        flips_one = move < len(self.weights)
+        weight = self.weights[np.uintp(move if flips_one else 0), 0]
+        errors = filled(0, fields)
+        for block in range(len(fields)):
+            field = load(fields, block)
+            if undo:
+                field = field + converted(load(self.columns, (last, block)) * undo, fields)
+            if flips_one:
+                field = field - converted(load(self.columns, (move, block)) * weight, fields)
+            else:
+                field = load(self.field_sums, block) - field
+            store(fields, block, field)
+            errors = errors + sign_bit(field)
+        return alone(total(converted(errors, np.int32)), np.int32)
+
+    def settle(self, move: int, accepted: Vector) -> None:
+        weights, taken = self.weights, count(accepted)
+        if move < len(weights):
+            weight = weights[np.uintp(move), 0]
+            self.last[0], self.last[1] = move, 0 if taken else weight
+            weights[np.uintp(move), 0] = -weight if taken else weight
+            return
+        self.last[1] = 0
+        if taken:
+            for index in range(len(weights)):
+                weights[index, 0] *= -1
+        else:
+            for block in range(len(self.fields)):
+                store(self.fields, block, load(self.field_sums, block) - load(self.fields, block))
+
+    def blank(self) -> Vector:
+        return alone(0, np.int32)
+
+
+def field_type(classifier: Classifier) -> type[np.signedinteger]:
     """A type that holds every half field, and every entry of the patterns."""
-    magnitudes = np.abs(patterns)
-    return narrowest_type(max(magnitudes.sum(axis=1, dtype=np.int64).max() // 2 + 2, magnitudes.max()))
+    return narrowest_type(max(classifier.largest_field // 2 + 2, np.abs(classifier.patterns).max()))
 
 
-def perceptron_model(problem: Problem) -> Model:
-    patterns = problem.integer_patterns()
-    signed = patterns * (2 * problem.targets - 1).astype(np.int8)[:, None]
-    sums, loses_ties = signed.sum(axis=1, dtype=np.int64), 1 - problem.targets
-    start, negated = (sums - loses_ties) // 2, (-sums - loses_ties) // 2
-    symmetric = bool(np.all(sums % 2))  # an odd sum of ±ξᵢ is never zero
-    kind = field_type(patterns)
-    columns, field_sums = in_blocks(signed.T, signed.dtype), in_blocks((start + negated)[None], kind)
+def _team_type(classifier: Classifier) -> type[np.number]:
+    """Floats multiply and add in one instruction, and hold whole numbers exactly up to a limit."""
+    whole = field_type(classifier)
+    if whole is np.int16 and classifier.shape.patterns <= np.iinfo(whole).max:  # it also counts the errors
+        return whole
+    if classifier.largest_field + 2 <= EXACT_IN_FLOAT32:
+        return np.float32
+    return np.int32 if whole is np.int32 else np.float64
 
-    def new_system() -> Perceptron:
-        fields = in_blocks(np.stack([start, start]), kind)
-        weights, current = np.ones(problem.shape.weight_count, np.int8), np.zeros(1, np.intp)
-        return Perceptron(weights, fields, current, columns, field_sums, negates=not symmetric)
+
+def signed_patterns(classifier: Classifier) -> Integers:
+    return classifier.patterns * (2 * classifier.targets - 1).astype(np.int8)[:, None]
+
+
+def half_fields(classifier: Classifier, configurations: Signs) -> NDArray[np.int64]:
+    """(configuration, pattern)"""
+    fields = classifier.fields(configurations).astype(np.int64)
+    return np.where(classifier.targets, fields, -fields - 1) >> 1
+
+
+def perceptron_model(classifier: Classifier, in_teams: bool = False) -> Model:
+    patterns, features = classifier.patterns.shape
+    ones = np.ones((1, features), np.int8)
+    field_sums = half_fields(classifier, np.concatenate([ones, -ones])).sum(axis=0, keepdims=True)
+    kind = _team_type(classifier)
+    field_bytes = patterns * np.dtype(kind).itemsize
+    if in_teams or field_bytes <= _SMALL_FIELD_BYTES or classifier.patterns.nbytes >= _LARGE_PATTERN_BYTES:
+        padded = -(-patterns // _UNROLLED) * _UNROLLED
+        columns = aligned(np.broadcast_to(field_sums, (features + 1, patterns)), kind, padded)
+        columns[:features, :patterns] = signed_patterns(classifier).T
+        team_size, new_team = LANES, partial(_new_team, classifier, columns)
+    else:
+        columns = in_blocks(signed_patterns(classifier).T, classifier.patterns.dtype)
+        field_sums = in_blocks(field_sums, field_type(classifier))[0]
+        team_size, new_team = 1, partial(_new_lone_walker, classifier, columns, field_sums)
+
+    @cache
+    def with_margins() -> tuple[Model, NDArray[np.float64]]:
+        rows = (classifier.patterns[block] for block in blocks(patterns, features))
+        lengths = np.concatenate([np.linalg.norm(block.astype(np.float64), axis=1) for block in rows])
+        return perceptron_model(classifier, in_teams=True), lengths
 
     return Model(
-        new_system=new_system,
-        energy=np.arange(len(patterns) + 1),
-        weight_count=problem.shape.weight_count,
-        symmetric=symmetric,
-        memory=problem.shape.weight_count,
-        move_cost=columns.shape[1],
-        identity=("perceptron", columns, problem.targets),
+        new_team=new_team,
+        levels_of=classifier.errors,
+        team_size=team_size,
+        energy=np.arange(patterns + 1),
+        weight_count=features,
+        turns=features + classifier.can_tie,
+        mirror=None if classifier.can_tie else classifier.last_layer,
+        memory=features,
+        move_cost=-(-field_bytes // 64),
+        identity=("perceptron", classifier.patterns, classifier.targets),
+        witnesses=partial(witnesses, classifier),
+        with_margins=with_margins,
     )
+
+
+def _new_team(classifier: Classifier, columns: NDArray[np.number], configurations: Signs) -> PerceptronTeam:
+    fields = aligned(half_fields(classifier, configurations), columns.dtype, columns.shape[1])
+    return PerceptronTeam(
+        weights=aligned(configurations.T, np.int8),
+        fields=aligned(fields.T, columns.dtype),
+        undo=aligned(np.zeros((1, LANES)), columns.dtype),
+        last=np.zeros(1, np.uintp),
+        columns=columns,
+    )
+
+
+def _new_lone_walker(
+    classifier: Classifier, columns: Integers, field_sums: Integers, configuration: Signs
+) -> LonePerceptron:
+    fields = in_blocks(half_fields(classifier, configuration), field_sums.dtype)[0]
+    return LonePerceptron(configuration.T.copy(), fields, np.zeros(2, np.intp), columns, field_sums)
