@@ -8,10 +8,13 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import isinglass as ig
+from isinglass.dos import enumeration
 from isinglass.dos.problem import checked_problem
 from isinglass.dos.systems.integers import as_integers
 from isinglass.dos.systems.network import classifier_model
-from isinglass.dos.walk import Walkers
+from isinglass.dos.walk import LEVEL
+from isinglass.dos.walkers import Walkers
+from isinglass.kernels.exponentials import fill_exponentials
 
 # Features, hidden units and classes. Even widths can tie in every layer.
 ARCHITECTURES = {
@@ -98,22 +101,56 @@ def test_continuous_inputs_are_counted_as_floating_point_counts_them(hidden):
 
 
 @pytest.mark.parametrize(
-    ("magnitude", "hidden", "classes"),
-    [(1, 0, 2), (32767, 0, 2), (10**11, 0, 2), (32767, 20, 2), (32767, 21, 10), (1, 600, 40)],
+    ("magnitude", "shape", "hidden", "classes", "fields"),
+    [
+        (1, (75, 50), 0, 2, "int16"),
+        (32767, (75, 50), 0, 2, "float32"),
+        (10**7, (75, 50), 0, 2, "int32"),
+        (10**11, (75, 50), 0, 2, "float64"),
+        (1, (7001, 10), 0, 2, "int16"),  # so many patterns that the walkers go alone
+        (32767, (3500, 10), 0, 2, "int32"),
+        (32767, (75, 50), 20, 2, "int32"),
+        (32767, (75, 50), 21, 10, "int32"),
+        (1, (75, 50), 600, 40, "int16"),
+    ],
 )
-def test_fields_of_large_networks_neither_overflow_nor_drift(magnitude, hidden, classes):
+def test_fields_of_large_networks_neither_overflow_nor_drift(magnitude, shape, hidden, classes, fields):
     random = np.random.default_rng(2)
-    inputs, labels = random.integers(-magnitude, magnitude + 1, (75, 50)), np.arange(75) % classes
-    inputs[0] = magnitude - np.arange(50) % 2
-    walkers = Walkers(
-        classifier_model(checked_problem(inputs, labels, hidden)), 4, 1, folded=False, threads=1
-    )
+    inputs, labels = random.integers(-magnitude, magnitude + 1, shape), np.arange(shape[0]) % classes
+    inputs[0] = magnitude - np.arange(shape[1]) % 2
+    walkers = Walkers(classifier_model(checked_problem(inputs, labels, hidden)), 4, 1, folded=False)
+    assert walkers._teams[0].fields.dtype == fields
+    assert walkers.model.team_size == (1 if hidden or shape[0] > 75 else 32)
     for _ in range(5):
-        walkers.advance_all(0.5 * np.arange(76), 2000)
-        state = walkers.state()
-        assert_array_equal(
-            state["positions"][:, 0], brute_force.energies(state["weights"], inputs, labels, hidden)
-        )
+        walkers.advance(40 / shape[0] * np.arange(shape[0] + 1), 2000)
+        levels = walkers.state()["places"][:, LEVEL].ravel()
+        assert_array_equal(levels, brute_force.energies(walkers.configurations, inputs, labels, hidden))
+
+
+@pytest.mark.parametrize(
+    ("shape", "hidden", "classes", "magnitude"),
+    [
+        ((33, 17), 0, 2, 2),
+        ((250, 16), 0, 2, 10**9),
+        ((40, 15), 1, 2, 10**5),
+        ((120, 9), 1, 5, 2),
+        ((70, 2), 3, 3, 2),
+    ],
+)
+def test_enumeration_in_many_tasks_and_threads_counts_each_configuration_once(
+    shape, hidden, classes, magnitude, monkeypatch
+):
+    monkeypatch.setattr(enumeration, "MOST_ROWS", 128)
+    inputs = np.random.default_rng(7).integers(-magnitude, magnitude + 1, shape)
+    labels = np.arange(shape[0]) % classes
+    exact = ig.exact_density_of_states(inputs, labels, hidden, threads=3)
+    assert_allclose(np.exp(exact.ln_g), brute_force.counts(inputs, labels, hidden), rtol=1e-12)
+
+
+def test_the_walk_draws_exponential_thresholds():
+    bits = np.append(np.random.default_rng(0).integers(2**32, size=10**5), [0, 2**32 - 1]).astype(np.uint32)
+    fill_exponentials(bits, variates := np.empty(len(bits), np.float32))
+    assert_allclose(variates, -np.log(((bits >> 1) + 0.5) / 2**31), rtol=3e-7, atol=2e-7)
 
 
 def test_labels_are_ranked_by_sorting():

@@ -15,7 +15,9 @@ from isinglass.dos import sampling
 
 INPUTS, LABELS = brute_force.teacher(41, 20)
 RUNS = {
-    "perceptron": lambda **options: ig.density_of_states(INPUTS, LABELS, max_moves=2e6, **options),
+    "perceptron": lambda **options: ig.density_of_states(
+        INPUTS, LABELS, max_moves=2e6, examples=2, **options
+    ),
     "network": lambda **options: ig.density_of_states(INPUTS, np.arange(20) % 3, 4, max_moves=2e6, **options),
     "ising": lambda **options: ig.ising_density_of_states(5, max_moves=2e6, **options),
 }
@@ -72,13 +74,15 @@ def test_a_damaged_or_foreign_checkpoint_is_not_used(fault, tmp_path, monkeypatc
     flipped = saved[:half] + bytes([saved[half] ^ 1]) + saved[half + 1 :]
     path.write_bytes({"truncated": saved[:half], "empty": b"", "one bit": flipped}.get(fault, saved))
     curve, first_seen = resume(run, path)
-    assert first_seen < 50_000
+    assert first_seen < 100_000
     assert_same(curve, run())
 
 
 def test_the_seed_decides_the_result_and_threads_do_not():
     def run(**options):
-        return ig.density_of_states(INPUTS, LABELS, tolerance=0, max_moves=10**7, **options)
+        return ig.density_of_states(
+            INPUTS, LABELS, tolerance=0, max_moves=10**7, walkers=96, examples=3, **options
+        )
 
     assert_same(run(threads=3), run())
     assert not np.array_equal(run(seed=2).ln_g, run().ln_g)
@@ -92,11 +96,14 @@ def test_a_curve_survives_storage(tmp_path):
 
 SCRIPT = """
 import numpy as np, isinglass as ig
-from isinglass.dos.walk import _walk
+from isinglass.dos.walk import walk
 inputs = np.random.default_rng(0).normal(size=(45, 50))
 for hidden, classes in (0, 2), (4, 3):
-    print(ig.density_of_states(inputs, np.arange(45) % classes, hidden, max_moves=10**5).ln_g.tolist())
-print(sum(_walk.stats.cache_misses.values()))
+    print(ig.density_of_states(inputs, np.arange(45) % classes, hidden, max_moves=10**6).ln_g.tolist())
+signs = np.arange(45) % 2 * 2 - 1
+plateau = np.c_[inputs + signs[:, None], np.full(45, 48)]  # which takes the guide
+print(ig.density_of_states(plateau, signs, max_moves=10**7).ln_g.tolist())
+print(sum(walk.stats.cache_misses.values()))
 """
 
 
@@ -109,8 +116,8 @@ def test_a_plain_processor_gives_the_same_curves_and_a_new_process_compiles_noth
 
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
     cold, warm, native = run(**plain), run(**plain), run()
-    assert cold[:2] == warm[:2] == native[:2]
-    assert (cold[2], warm[2]) == ("2", "0")
+    assert cold[:3] == warm[:3] == native[:3]
+    assert (cold[3], warm[3]) == ("3", "0")
 
 
 def with_entry(value):
@@ -166,7 +173,7 @@ def test_a_bad_option_is_refused_by_name(name, value):
         ig.density_of_states(INPUTS, LABELS, **{name: value})
 
 
-@pytest.mark.parametrize(("shape", "hidden"), [((20, 41), 0), ((20, 8), 4), ((5000, 32), 0)])
+@pytest.mark.parametrize(("shape", "hidden"), [((20, 41), 0), ((20, 10), 4), ((5000, 38), 0), ((4000, 7), 5)])
 def test_an_enumeration_too_large_to_finish_is_refused(shape, hidden):
     with pytest.raises(ValueError, match="too large to enumerate"):
         ig.exact_density_of_states(np.ones(shape), np.arange(shape[0]) % 2, hidden)

@@ -51,7 +51,7 @@ def test_a_hard_instance_ends_on_time_and_trusts_only_its_bulk():
         assert 0.99 * 10**7 < curve.moves <= 10**7
         assert not curve.resolved[:6].any() and not curve.resolved[-6:].any()
         assert curve.resolved[20:82].all()
-        assert curve.ln_g[curve.seen].min() > -10, "an unresolved level is rough, but not absurd"
+        assert curve.ln_g[curve.seen].min() >= 0 and np.isinf(curve.error[~curve.resolved]).all()
     both = first.resolved & second.resolved
     assert np.all(
         np.abs(first.ln_g[both] - second.ln_g[both]) <= 4 * np.hypot(first.error, second.error)[both]
@@ -63,7 +63,7 @@ def test_a_hard_instance_ends_on_time_and_trusts_only_its_bulk():
 def test_a_run_too_short_to_know_says_so(schedule, max_moves):
     curve = ig.density_of_states(*brute_force.teacher(501, 50), max_moves=max_moves, schedule=schedule)
     assert not curve.converged and not curve.resolved[0]
-    assert 0 < curve.moves <= max_moves
+    assert curve.moves <= max_moves
     assert not np.isnan(curve.error).any()
     assert np.exp(curve.ln_p).sum() == pytest.approx(1)
 

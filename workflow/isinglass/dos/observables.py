@@ -5,6 +5,7 @@ All come from configurations that the walk or the enumeration kept on its way, s
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -99,7 +100,7 @@ class Observer:
         dropped = np.choose(generator(self.seed, "mirrors").integers(2, size=pairs.shape[1]), pairs)
         return samples[np.delete(samples.source, dropped)]
 
-    def _measure(self, curve: DensityOfStates, samples: Samples) -> dict[str, Estimate]:
+    def _measure(self, curve: DensityOfStates, samples: Samples) -> dict[str, Any]:
         levels = len(curve.energy)
         names = [
             "overlap",

@@ -8,7 +8,7 @@ Moves sweep over the weights in order, which forgets a configuration about twice
 They skip some at random, since a sweep whose moves were all accepted would only negate the weights.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ from isinglass.dos.systems.network import Network
 from isinglass.dos.systems.perceptron import LonePerceptron, PerceptronTeam
 from isinglass.kernels.exponentials import fill_exponentials
 from isinglass.kernels.jit import kernel
-from isinglass.kernels.lanes import converted, gather, load_like, minimum, store, where
+from isinglass.kernels.lanes import Vector, converted, gather, load_like, maximum, minimum, store, where
 from isinglass.kernels.xoshiro import Words, fill
 
 # Named here, and not by their protocol, so that an edit to any of them invalidates the compiled walk.
@@ -85,9 +85,62 @@ def _catch(weights: Signs, walker: int, level: int, share: float, rate: float, n
     net.notes[row, 0], net.notes[row, 1], net.notes[row, 2], net.notes[row, 3] = level, walker, rate, share
 
 
+@kernel(inline="always")
+def _folded(levels: Vector, course: Course) -> Vector:
+    return minimum(levels, levels * -1 + course.mirror)
+
+
+@kernel(inline="always")
+def _count_trips(places: NDArray[np.int32], bearing: Vector, course: Course) -> None:
+    """A walker that is at home, and has had time to forget, starts a new trip."""
+    age = minimum(load_like(places, AGE, bearing) + TALLY_EVERY, course.memory)
+    is_home = minimum(maximum(bearing, course.home_low), course.home_high) == bearing
+    sets_out = is_home & (age == course.memory)
+    store(places, TRIP, load_like(places, TRIP, bearing) - converted(sets_out, np.int32))
+    store(places, AGE, where(sets_out, age * 0, age))
+
+
+@kernel(inline="always")
+def _tally(
+    weights: Signs, course: Course, guided: bool, table: NDArray, log: Log, sieve: Sieve, net: Net
+) -> None:
+    places = log.places
+    for walker in range(places.shape[1]):
+        level, trip, share = places[LEVEL, walker], places[TRIP, walker], 1.0
+        entry = np.uintp(min(level, course.mirror - level))
+        if guided:
+            rung = np.uintp(places[RUNG, walker])
+            excess = np.float64(table[entry]) - table[rung]
+            lesser = np.exp(-abs(excess))
+            share = lesser if excess > 0 else 1.0
+            _visit(log.tallies[walker, rung], 1.0 if excess > 0 else lesser, trip)
+        _visit(log.tallies[walker, entry], share, trip)
+        sieve.left[entry] -= 1
+        if sieve.left[entry] == 0:
+            _catch(weights, walker, level, share, draw_gap(sieve, entry), net)
+
+
+@kernel(inline="always")
+def _add_gains(places: NDArray[np.int32], course: Course, table: NDArray, gains: Floats) -> None:
+    for walker in range(places.shape[1]):
+        level = places[LEVEL, walker]
+        table[np.uintp(min(level, course.mirror - level) + places[OWN_TABLE, walker])] += gains[walker]
+
+
+@kernel(inline="always")
+def _next_move(team: AnyTeam, course: Course, step: int, turn: int, word: Any) -> tuple[int, int, Any]:
+    """The order of moves need not be very random, so Knuth's congruential generator will do."""
+    word = word * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    bits: Any = np.int64(word >> np.uint64(24))
+    turn += 1 + (bits >> 32 < _SKIPS)
+    while turn >= course.turns:
+        turn -= course.turns
+    return team.choose(turn, step, bits & 0xFFFFFFFF), turn, word
+
+
 @kernel(**NO_ALLOCATION)
 def walk(
-    team: AnyTeam,
+    team: Any,
     course: Course,
     guide: Guide | None,
     table: NDArray[np.floating],
@@ -103,72 +156,37 @@ def walk(
     With `gains`, each walker has a table of its own, to which it adds its gain after every move.
     """
     places, like, turn = log.places, team.blank(), log.turn[0]
-    walkers = places.shape[1]
     level, rung = load_like(places, LEVEL, like), load_like(places, RUNG, like)
     own_table = load_like(places, OWN_TABLE, like)
-    entry = minimum(level, like + course.mirror - level)
-    ln_g = gather(table, entry + own_table)
+    ln_g = gather(table, _folded(level, course) + own_table)
     if guide is not None:
         ln_g = minimum(ln_g, gather(table, rung))
     while steps and net.used[0] + BATCH // TALLY_EVERY <= len(net.weights):
         fill(log.random, scratch.words)
         fill_exponentials(scratch.bits, scratch.thresholds)
-        word, batch = scratch.words[-1], min(steps, BATCH // walkers)
+        word, batch = scratch.words[-1], min(steps, BATCH // places.shape[1])
         tallied = np.int64(word >> np.uint64(32)) % TALLY_EVERY  # a fixed phase could keep step with parity
         for step in range(batch):
-            word = word * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's MMIX
-            turn += 1 + (np.int64(word >> np.uint64(56)) < _SKIPS)
-            while turn >= course.turns:
-                turn -= course.turns
-            move = team.choose(turn, step, np.int64(word >> np.uint64(24)) & 0xFFFFFFFF)
+            move, turn, word = _next_move(team, course, step, turn, word)
             new_level = team.propose(move, level)
-            entry = minimum(new_level, like + course.mirror - new_level)
-            if gains is not None:
-                entry = entry + own_table
-            new_ln_g = gather(table, entry)
+            entry = _folded(new_level, course)
+            new_ln_g = gather(table, entry if gains is None else entry + own_table)
             if guide is not None:
                 new_rung = rung_of(guide, team.fields) + course.first_rung
                 new_ln_g = minimum(new_ln_g, gather(table, new_rung))
             accepted = new_ln_g - ln_g < converted(load_like(scratch.thresholds, step, like), table)
             team.settle(move, accepted)
             level, ln_g = where(accepted, new_level, level), where(accepted, new_ln_g, ln_g)
+            store(places, LEVEL, level)
             if guide is not None:
                 rung = where(accepted, new_rung, rung)
                 store(places, RUNG, rung)
-            store(places, LEVEL, level)
             if gains is not None:
                 ln_g = ln_g + load_like(gains, 0, like)
-                for walker in range(walkers):
-                    here = places[LEVEL, walker]
-                    table[np.uintp(min(here, course.mirror - here) + places[OWN_TABLE, walker])] += gains[
-                        walker
-                    ]
-            if step % TALLY_EVERY != tallied:
-                continue
-            bearing = minimum(level, like + course.mirror - level)
-            if guide is not None:
-                bearing = rung
-            age = minimum(load_like(places, AGE, like) + TALLY_EVERY, course.memory)
-            sets_out = (
-                (age == course.memory)
-                & (like + (course.home_low - 1) < bearing)
-                & (bearing < course.home_high + 1)
-            )
-            store(places, TRIP, load_like(places, TRIP, like) - converted(sets_out, np.int32))
-            store(places, AGE, where(sets_out, like, age))
-            for walker in range(walkers):
-                here, trip, share = places[LEVEL, walker], places[TRIP, walker], 1.0
-                folded = np.uintp(min(here, course.mirror - here))
-                if guide is not None:
-                    held = np.uintp(places[RUNG, walker])
-                    excess = np.float64(table[folded]) - table[held]
-                    lesser = np.exp(-abs(excess))
-                    share = lesser if excess > 0 else 1.0
-                    _visit(log.tallies[walker, held], 1.0 if excess > 0 else lesser, trip)
-                _visit(log.tallies[walker, folded], share, trip)
-                sieve.left[folded] -= 1
-                if sieve.left[folded] == 0:
-                    _catch(team.weights, walker, here, share, draw_gap(sieve, folded), net)
+                _add_gains(places, course, table, gains)
+            if step % TALLY_EVERY == tallied:
+                _count_trips(places, _folded(level, course) if guide is None else rung, course)
+                _tally(team.weights, course, guide is not None, table, log, sieve, net)
         steps -= batch
     log.turn[0] = turn
     return steps

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from isinglass.kernels.jit import kernel
 
 _ROOT_HALF = np.float32(0.5**0.5).view(np.int32)
-_LN_2, _ONE, _HALF = np.float32([np.log(2), 1, 0.5])
+_LN_2, _ONE, _HALF = map(np.float32, (np.log(2), 1, 0.5))
 # ln m = 2 artanh((m − 1)/(m + 1)), whose series is good to 3e-8 after four terms for √½ ≤ m < √2.
-_A1, _A3, _A5, _A7 = np.float32([2, 2 / 3, 2 / 5, 2 / 7])
+_A1, _A3, _A5, _A7 = map(np.float32, (2, 2 / 3, 2 / 5, 2 / 7))
 
 
 @kernel(inline="always")

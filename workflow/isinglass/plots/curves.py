@@ -10,6 +10,8 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from isinglass.dos.curve import DensityOfStates
+from isinglass.estimates import Estimate
+from isinglass.plots.levels import LABELS, UNRESOLVED, draw_levels, mark_unresolved
 from isinglass.plots.style import BLACK, literal, ordered_colors
 
 SYMBOLS = {
@@ -39,8 +41,7 @@ _WORDS: dict[str, dict[Any, str]] = {
     "centre": {False: "as given", True: "centred"},
 }
 _KEYS = ("data", "classes", "clone", *SYMBOLS, "gauge", "shuffle", "centre", "schedule")
-ENERGY, DENSITY, LOG_DENSITY = "$E/P$", r"$P\,p(E)$", r"$\ln p = \ln\,(g/2^n)$"
-_UNRESOLVED: dict[str, Any] = {"linestyle": "none", "marker": "x", "markersize": 2.8, "markeredgewidth": 0.6}
+ENERGY, DENSITY, LOG_DENSITY = "$E/P$", r"$P\,p(E)$", LABELS["ln_p"]
 
 
 def varying(curves: pd.DataFrame, *excluded: str) -> list[str]:
@@ -94,36 +95,13 @@ def stacked_parts(figure: Figure, heights: Sequence[float]) -> list[SubFigure]:
     return list(figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights)[:, 0])
 
 
-def draw_log(axes: Axes, x: np.ndarray, y: np.ndarray, dos: DensityOfStates, color: Any, **line: Any) -> None:
-    """A line with a band of two standard errors through the resolved levels, and crosses on the others."""
-    trusted = dos.seen & dos.resolved
-    solid = np.where(trusted, y, np.nan)
-    padded = np.pad(trusted, 1)
-    alone = trusted & ~padded[:-2] & ~padded[2:]  # between empty levels, no line would show
-    axes.plot(x, solid, color=color, **line)
-    if alone.any():
-        axes.plot(x[alone], y[alone], ".", color=color, markersize=2.5, alpha=line.get("alpha"))
-    band = 2 * np.where(trusted, dos.error, np.nan)
-    axes.fill_between(
-        x, solid - band, solid + band, color=color, alpha=0.3 * line.get("alpha", 1), linewidth=0
-    )
-    _mark_unresolved(axes, x, y, dos, color, line.get("alpha"))
-
-
-def _mark_unresolved(
-    axes: Axes, x: np.ndarray, y: np.ndarray, dos: DensityOfStates, color: Any, alpha: Any
-) -> None:
-    if (doubtful := dos.seen & ~dos.resolved).any():
-        axes.plot(x[doubtful], y[doubtful], color=color, alpha=alpha, gid="unresolved", **_UNRESOLVED)
-
-
 def draw_pair(linear: Axes, log: Axes, dos: DensityOfStates, color: Any, **line: Any) -> None:
     """The paper's linear density, and the logarithm that shows its tails."""
     patterns = dos.energy[-1]
     x, density = dos.energy / patterns, patterns * np.exp(dos.ln_p)
     linear.plot(x, np.where(dos.seen & ~dos.resolved, np.nan, density), color=color, **line)
-    _mark_unresolved(linear, x, density, dos, color, line.get("alpha"))
-    draw_log(log, x, dos.ln_p, dos, color, **line)
+    mark_unresolved(linear, x, density, dos.seen & ~dos.resolved, color, line.get("alpha"))
+    draw_levels(log, x, Estimate(dos.ln_p, dos.error), dos, color=color, **line)
 
 
 def draw_draws(linear: Axes, log: Axes, curves: pd.DataFrame, color: Any, label: str | None = None) -> None:
@@ -162,7 +140,9 @@ def draw_tails(axes: Axes, curves: pd.DataFrame) -> None:
     groups = list(grouped(curves, varying(curves)))
     for (label, group), color in zip(groups, ordered_colors(len(groups)), strict=True):
         dos = group["result"].iloc[0].dos
-        draw_log(axes, dos.energy / dos.energy[-1], dos.ln_p, dos, color, label=label)
+        draw_levels(
+            axes, dos.energy / dos.energy[-1], Estimate(dos.ln_p, dos.error), dos, color=color, label=label
+        )
     axes.set(xlabel=ENERGY, ylabel=LOG_DENSITY)
     if handles := axes.get_legend_handles_labels()[0] + unresolved_key(curves):
         axes.legend(handles=handles, loc="lower center", labelspacing=0.25)
@@ -171,7 +151,7 @@ def draw_tails(axes: Axes, curves: pd.DataFrame) -> None:
 def unresolved_key(curves: pd.DataFrame) -> list[Line2D]:
     """A legend's entry for the crosses, if there are any."""
     return (
-        [Line2D([], [], color=BLACK, label="unresolved", **_UNRESOLVED)]
+        [Line2D([], [], color=BLACK, label="unresolved", **UNRESOLVED)]
         if curves["levels_unresolved"].any()
         else []
     )

@@ -60,6 +60,7 @@ class Schedule(ABC):
         self.has_searched = False
         self.expected_moves = goal.max_moves
         self.finished = False
+        self._record(0, self.seen)  # a team may have more walkers than there are moves
 
     @abstractmethod
     def advance(self) -> None:
@@ -102,7 +103,7 @@ class Schedule(ABC):
 
     def _search_is_over(self) -> bool:
         """No level has appeared for half the run, and a small system has had time to show every state."""
-        patience = max(2 * self.last_discovery, 2 ** min(self._weights + 10, 24))
+        patience = max(2 * self.last_discovery, 2 ** min(self._weights + 7, 24))
         return bool(self.seen[: self._walkers.levels].all()) or (self.has_searched and self.moves >= patience)
 
     def _assemble(

@@ -37,11 +37,13 @@ class Classic(Schedule):
         self.histograms[flat] = 0
         self.gains[flat] /= 2
         self.gains[self.gains < LAST_GAIN] = 0
-        self._record(steps * int(active.sum()), self.found.any(axis=0))
+        self._record(steps * int(active.sum()), self.found.sum(axis=0) > 0)
         if not self.gains.any():
             self._finish()
 
     def curve(self) -> DensityOfStates:
+        if not self.moves:
+            return self._assemble(self.ln_g[0])
         each = np.where(self.found, normalised(np.where(self.found, self.ln_g, -np.inf), self._weights), 0)
         mean = each.sum(axis=0) / self.found.sum(axis=0).clip(1)
         # While F is large the walkers share its bias, which their spread cannot show.

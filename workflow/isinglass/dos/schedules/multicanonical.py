@@ -9,7 +9,14 @@ import numpy as np
 
 from isinglass.dos.census import LARGEST_WATCHED
 from isinglass.dos.curve import DensityOfStates, Floats
-from isinglass.dos.schedules.base import Goal, Schedule, guess_unseen, normalised, well_sampled
+from isinglass.dos.schedules.base import (
+    TRIPS_TO_RESOLVE,
+    Goal,
+    Schedule,
+    guess_unseen,
+    normalised,
+    well_sampled,
+)
 from isinglass.dos.schedules.emphasis import emphasis
 from isinglass.dos.walkers import Walkers
 
@@ -22,6 +29,8 @@ _STALLED = 2 / 3
 _PRIOR_VISITS = 1
 # Counting may start again with better weights when they promise to cut the variance this much.
 _WORTH_REFINING = 1.2
+_PLATEAU_BEND = 6.0
+_LOOSE_TOLERANCE = 0.08  # is met by the time that every level has its trips
 _MOVES_WITHOUT_A_GUIDE = 2**26
 _MOVES_OF_A_RARE_TRIP = 2**16
 
@@ -60,7 +69,7 @@ class Multicanonical(Schedule):
     def _walk(self, wanted: int) -> None:
         steps = self._round_length(wanted // self._walkers.count)
         self._walkers.advance(self._table, steps)
-        self._record(steps * self._walkers.count, self._walkers.trips.any(axis=0))
+        self._record(steps * self._walkers.count, self._walkers.trips.sum(axis=0) > 0)
 
     def _start_learning(self) -> None:
         entries = self._walkers.entries
@@ -106,12 +115,16 @@ class Multicanonical(Schedule):
         self._start_counting(self._best_shares())
 
     def _needs_a_guide(self) -> bool:
-        """Whether the walkers have had their chance to reach a witnessed level, and failed."""
+        """Whether the walkers, having had their chance, miss a witnessed level or have met a plateau."""
         walkers = self._walkers
-        if walkers.guided or self.cut_short or not walkers.model.with_margins:
+        if self.learning or walkers.guided or self.cut_short or not walkers.model.with_margins:
             return False
         patience = min(_MOVES_WITHOUT_A_GUIDE, _LEARNING_SHARE * self._goal.max_moves)
-        return self.moves >= patience and bool((self.witnessed & ~self.seen).any())
+        if self.moves < patience:
+            return False
+        # A plateau holds far more than the level beside it, which in turn holds little more than the next.
+        bends = np.diff(self.ln_g[self.seen], 2)
+        return bool((self.witnessed & ~self.seen).any() or (bends[2:] > _PLATEAU_BEND).any())
 
     def _keep_plausible(self, ladder: slice) -> None:
         """A level once seen holds at least one configuration. A lower ln g would make it a trap."""
@@ -120,11 +133,13 @@ class Multicanonical(Schedule):
         guess_unseen(ln_g, seen)
 
     def _best_shares(self) -> Floats:
-        visits, trips = self._walkers.visits.sum(), self._walkers.trips.sum(axis=0)
-        shares = np.ones(len(trips))
+        visits, trips = self._walkers.visits.sum(axis=0), self._walkers.trips.sum(axis=0)
+        # So few trips that the remaining moves would not resolve the level, even at four times the pace.
+        hopeless = TRIPS_TO_RESOLVE / 4 * (self.moves - self.started) / (self._goal.max_moves - self.moves)
+        shares, is_loose = np.ones(len(trips)), self._goal.tolerance >= _LOOSE_TOLERANCE
         for ladder in self._ladders:
             seen = self.seen[ladder]
-            shares[ladder][seen] = emphasis(trips[ladder][seen], visits)
+            shares[ladder][seen] = emphasis(trips[ladder][seen], visits[ladder][seen], hopeless, is_loose)
             guess_unseen(shares[ladder], seen)
         return shares
 

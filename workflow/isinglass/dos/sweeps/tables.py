@@ -85,15 +85,9 @@ def gather(families: Mapping[str, Family], sweeps: SweepKeys) -> pd.DataFrame:
     return pd.DataFrame(rows).astype({"ones": "Int64", "flipped": "Int64", "lowest_resolved": "Int64"})
 
 
-def levels_of(dos: DensityOfStates) -> pd.DataFrame:
-    return pd.DataFrame(
-        {name: getattr(dos, name) for name in ("energy", "ln_g", "ln_p", "error", "resolved")}
-    )
-
-
 def level_table(curves: pd.DataFrame) -> pd.DataFrame:
     """A row for each level of the gathered curves, with its curve's columns."""
-    levels = pd.concat({row: levels_of(curve.dos) for row, curve in curves["result"].items()}).droplevel(1)
+    levels = pd.concat({row: curve.dos.to_frame() for row, curve in curves["result"].items()}).droplevel(1)
     return curves.drop(columns="result").dropna(axis="columns", how="all").join(levels)
 
 

@@ -47,7 +47,7 @@ class Classifier:
 
     def fields(self, vectors: Signs) -> NDArray[np.floating]:
         """W·ξ as (vector, pattern)."""
-        kind = np.float32 if self.largest_field < EXACT_IN_FLOAT32 else np.float64
+        kind: type[np.floating] = np.float32 if self.largest_field < EXACT_IN_FLOAT32 else np.float64
         rows = vectors.astype(kind)
         parts = [rows @ self.patterns[block].astype(kind).T for block in blocks(*self.patterns.shape)]
         return np.concatenate(parts, axis=1)

@@ -5,6 +5,7 @@ misclassified, with sgn(0) = +1, and flipping weight i adds ∓σξᵢ to it. A 
 whether or not it is accepted. Where ties forbid folding, move N negates all the weights in its stead.
 """
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.dos.curve import Signs
-from isinglass.dos.systems.base import Model
+from isinglass.dos.systems.base import Model, Team
 from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier, blocks
 from isinglass.dos.systems.integers import Integers, narrowest_type
 from isinglass.dos.systems.witnesses import witnesses
@@ -66,9 +67,9 @@ class PerceptronTeam(NamedTuple):
                     store(fields, pattern, field)
                     errors = errors + sign_bit(field)
         else:
-            for pattern in range(len(fields)):
-                field = filled(new[pattern], fields) - add_product(load(fields, pattern), undo, old[pattern])
-                store(fields, pattern, field)
+            for row in range(len(fields)):
+                field = filled(new[row], fields) - add_product(load(fields, row), undo, old[row])
+                store(fields, row, field)
                 errors = errors + sign_bit(field)
         return converted(errors, np.int32)
 
@@ -171,6 +172,7 @@ def perceptron_model(classifier: Classifier, in_teams: bool = False) -> Model:
     ones = np.ones((1, features), np.int8)
     field_sums = half_fields(classifier, np.concatenate([ones, -ones])).sum(axis=0, keepdims=True)
     kind = _team_type(classifier)
+    new_team: Callable[[Signs], Team]
     field_bytes = patterns * np.dtype(kind).itemsize
     if in_teams or field_bytes <= _SMALL_FIELD_BYTES or classifier.patterns.nbytes >= _LARGE_PATTERN_BYTES:
         padded = -(-patterns // _UNROLLED) * _UNROLLED

@@ -11,7 +11,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, ScalarForm
 
 from isinglass.dos.curve import DensityOfStates
 from isinglass.dos.sweeps.family import EngineCheck, ErrorHistory, Family
-from isinglass.dos.sweeps.tables import SweepKeys, gather, level_table, levels_of
+from isinglass.dos.sweeps.tables import SweepKeys, gather, level_table
 from isinglass.plots import curves as panels
 from isinglass.plots.style import (
     BLACK,
@@ -47,7 +47,7 @@ def validation(families: Mapping[str, Family], sweeps: SweepKeys, check: EngineC
     grid = above.subplots(2, len(cases), squeeze=False, sharex="col", height_ratios=[3, 2])
     for (values, residuals), (title, sampled_dos, exact) in zip(grid.T, cases, strict=True):
         _compare(values, residuals, sampled_dos, exact)
-        values.set_title(title, fontsize=7)
+        values.set_title(title, fontsize="small")
     grid[0, 0].set_ylabel(r"$\ln g(E)$")
     grid[1, 0].set_ylabel("sampled − exact")
     above.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
@@ -56,7 +56,7 @@ def validation(families: Mapping[str, Family], sweeps: SweepKeys, check: EngineC
     letter_panels([*grid[0], errors])
 
     ising = [
-        levels_of(dos).assign(sweep="ising", schedule=dos.method) for dos in (check.ising, check.exact_ising)
+        dos.to_frame().assign(sweep="ising", schedule=dos.method) for dos in (check.ising, check.exact_ising)
     ]
     return Plot(figure, pd.concat([*([level_table(curves)] if sweeps else []), *ising, histories]))
 

@@ -59,15 +59,15 @@ def _read_shape(file: Path, **options: object) -> Shape:
 def _most_seconds(spec: CurveSpec, settings: DosSettings) -> float:
     """If the curve runs to its last move."""
     shape = _shape(spec)
-    moves = (
-        2 ** min(shape.weight_count, 40) if spec.schedule == "exact" else spec.max_moves or settings.max_moves
-    )
-    nanoseconds_per_move = 10 + 0.04 * shape.patterns * (2 + shape.classes if shape.hidden else 1)
-    return 1e-9 * moves * nanoseconds_per_move
+    outputs = 2 + shape.classes if shape.hidden else 1
+    if spec.schedule == "exact":
+        return 1e-9 * 2 ** min(shape.weight_count, 40) * (0.5 + 0.008 * shape.patterns * (shape.classes - 1))
+    nanoseconds_per_move = (10 if shape.hidden else 2) + 0.04 * shape.patterns * outputs
+    return 1e-9 * (spec.max_moves or settings.max_moves) * nanoseconds_per_move
 
 
 def _working_mb(spec: CurveSpec, settings: DosSettings) -> float:
     patterns, features, hidden, classes = _shape(spec)
     cloned = 7000 * classes if isinstance(spec, Images) and spec.clone != "real" else 0
-    walkers = settings.walkers * (16 * patterns * (hidden + 8) + 4 * max(1, hidden) * features)
+    walkers = max(32, settings.walkers) * (16 * patterns * (hidden + 16) + 4 * max(1, hidden) * features)
     return 1e-6 * (32 * (patterns + cloned) * features + walkers)
