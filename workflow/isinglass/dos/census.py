@@ -31,6 +31,8 @@ def noted(sightings: Samples, new: Samples, mirror: Flags | None) -> Samples:
 
 def complete_counts(sightings: Samples, fold: Counts, trips: Floats) -> Counts:
     """For each entry, its distinct configurations if the list can be trusted, or else 0."""
+    if not len(sightings):
+        return np.zeros(len(trips), np.int64)
     _, first, finders = np.unique(sightings.names(), return_index=True, return_counts=True)
     entries = fold[sightings.level[first]]
     counts = np.bincount(entries, minlength=len(trips))

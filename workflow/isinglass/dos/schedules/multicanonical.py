@@ -150,7 +150,9 @@ class Multicanonical(Schedule):
 
     def _count(self) -> None:
         self._watch_rare_levels()
-        self._walk(self.moves // 8)
+        # Long rounds while the end is far off, since each costs a whole curve.
+        far_off = min(self.moves // 2, (self.expected_moves - self.moves) // 2) if self._goal.tolerance else 0
+        self._walk(max(self.moves // 8, far_off))
         curve, goal = self.curve(), self._goal
         if curve.converged:
             self.finished = True
