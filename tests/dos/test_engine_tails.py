@@ -19,7 +19,7 @@ def plateau(features, height, patterns=40, noise=1.0, spread=5.0):
 
 def tilted_estimate(inputs, labels, tilt):
     """ln p(E) and its error from independent weights that each lean to +1, which is another route entirely."""
-    random, count, free = np.random.default_rng(1), 100_000, inputs.shape[1] - 1
+    random, count, free = np.random.default_rng(1), 200_000, inputs.shape[1] - 1
     weights = np.where(random.random((count, free + 1)) < [*[tilt] * free, 0.5], 1, -1)
     ups = (weights[:, :free] > 0).sum(axis=1)
     ratios = binom.logpmf(ups, free, 0.5) - binom.logpmf(ups, free, tilt)
@@ -30,7 +30,7 @@ def tilted_estimate(inputs, labels, tilt):
     )
 
 
-@pytest.mark.parametrize(("features", "height", "level", "tilt"), [(250, 170, 0, 0.86), (100, 70, 19, 0.7)])
+@pytest.mark.parametrize(("features", "height", "level", "tilt"), [(250, 170, 0, 0.88), (100, 70, 19, 0.7)])
 def test_one_large_feature_hides_no_level_from_a_perceptron(features, height, level, tilt):
     data = plateau(features, height)
     curve = ig.density_of_states(*data)

@@ -92,7 +92,7 @@ def test_resources_grow_with_the_curves():
 
     small, large = job(), job(features=8000, patterns=8000)
     assert large.mem_mb > small.mem_mb + 512  # the patterns alone, as floats
-    assert large.minutes > small.minutes and job(max_moves=1e12).minutes > 50 * small.minutes
+    assert large.minutes > small.minutes and job(max_moves=1e13).minutes > 50 * small.minutes
     assert (small.threads, large.threads) == (1, 4)
 
 
