@@ -84,7 +84,7 @@ dos:
   # or after max_moves. Any sweep below may set its own tolerance and max_moves.
   tolerance: 0.02
   max_moves: 1e9
-  walkers: 16  # independent walkers behind each error
+  walkers: 16  # independent walkers behind each error; most perceptrons round them up to teams of 32
   threads: 4  # for a job with long curves; it never changes a result
 
   # Each figure is made of sweeps. In a sweep any value may be a list, and all combinations are computed.
@@ -125,7 +125,7 @@ dos:
     separation: [0, 0.25, 0.5, 0.75, 1, 1.25, 1.5]
     ones: [10, 20, 30]
     draws: 4
-    max_moves: 5e8
+    max_moves: 4e9
   angle:
     features: 41
     patterns: 60
@@ -133,14 +133,14 @@ dos:
     separation: [0.5, 2]
     ones: [10, 20, 30]
     draws: 3
-    max_moves: 5e8
+    max_moves: 4e9
   mislabelling:
     features: 41
     patterns: 60
     flipped: [0, 5, 10, 15, 20, 25, 30]
     separation: [0.5, 1, 1.5]
     draws: 3
-    max_moves: 5e8
+    max_moves: 4e9
 
   # Real digits, and Gaussians with each class's mean times `separation`: gm has the class's covariance,
   # and iso (the paper's 2isoGM) one variance for all pixels.
@@ -153,7 +153,7 @@ dos:
     separation: [0.2, 1, 1.5, 2]
 
   validation:
-    enumerated:  # sampled, and also counted exactly; at most 32 weights
+    enumerated:  # sampled, and also counted exactly; at most 40 weights
       perceptron: {data: teacher, features: 15, patterns: 15}
       three_classes: {data: random, features: 3, hidden: 3, classes: 3, patterns: 15}
       two_classes: {data: random, features: 5, hidden: 3, patterns: 18}
