@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("sampler", "training", "wang_landau", "dos_release", "planning", "sizes")
+BENCHMARKS = ("sampler", "training", "wang_landau", "dos_release", "dos_accuracy", "planning", "sizes")
 
 if __name__ == "__main__":
     # A process each, so that no library's threads or memory disturb another's timing.

@@ -3,20 +3,21 @@
 import numpy as np
 
 
-def energies(weights, inputs, labels, hidden):
-    """Misclassified patterns for each row of `weights`: the first layer by unit, then the second by unit."""
+def answers(weights, inputs, hidden):
+    """The class of each pattern for each row of `weights`: the first layer by unit, then the second by unit."""
     weights, inputs = np.asarray(weights, dtype=np.int64), np.asarray(inputs)
-    names, targets = np.unique(labels, return_inverse=True)
-    if len(labels) == 1:
-        targets = np.array([int(labels[0] > 0)])
     if not hidden:
-        return ((weights @ inputs.T >= 0) != targets).sum(axis=1)
+        return weights @ inputs.T >= 0
     split = hidden * inputs.shape[1]
     first = weights[:, :split].reshape(len(weights), hidden, -1)
     second = weights[:, split:].reshape(len(weights), hidden, -1)
     scores = second.transpose(0, 2, 1) @ np.where(first @ inputs.T >= 0, 1, -1)
-    answers = scores.argmax(axis=1) if len(names) > 2 else scores[:, 0] >= 0
-    return (answers != targets).sum(axis=1)
+    return scores.argmax(axis=1) if scores.shape[1] > 1 else scores[:, 0] >= 0
+
+
+def energies(weights, inputs, labels, hidden):
+    targets = np.unique(labels, return_inverse=True)[1] if len(labels) > 1 else [int(labels[0] > 0)]
+    return (answers(weights, inputs, hidden) != targets).sum(axis=1)
 
 
 def all_configurations(count):

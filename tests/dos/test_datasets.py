@@ -18,7 +18,7 @@ from isinglass.data.formats import IDX_FILES
 from isinglass.data.images import CLASS_SIZES, GLOBAL_MEANS, resize
 from isinglass.data.synthetic import class_means
 from isinglass.dos.sweeps.compute import patterns_of
-from isinglass.dos.sweeps.specs import parse_spec
+from isinglass.dos.sweeps.kinds import parse_spec
 from isinglass.dos.sweeps.tables import energy_sd
 from isinglass.store.hdf5 import save
 
@@ -27,7 +27,7 @@ DIGITS = np.tile(np.arange(3, dtype=np.uint8), 4)
 
 
 def build(source=None, seed=1, **spec):
-    return patterns_of(parse_spec(spec), seed, source and str(source))
+    return patterns_of(parse_spec(spec), seed, source and str(source))[:2]
 
 
 def build_own(path, **spec):

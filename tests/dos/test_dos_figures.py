@@ -2,6 +2,7 @@ import io
 from math import comb
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from isinglass.dos.curve import DensityOfStates, exact_curve
@@ -9,7 +10,7 @@ from isinglass.dos.sweeps.compute import prepare_family, solve_family
 from isinglass.dos.sweeps.engine_check import check_engine
 from isinglass.dos.sweeps.expansion import families_of
 from isinglass.dos.sweeps.tables import curve_table, energy_sd, peak
-from isinglass.papers.dos import engine, extras, imbalance, overview
+from isinglass.papers.dos import engine, extras, imbalance, overview, own_data
 from isinglass.papers.dos import sweeps as dos_sweeps
 from isinglass.study.dos.settings import DosSettings
 
@@ -99,7 +100,7 @@ def test_validation_sets_sampled_curves_against_exact_ones(compute, tmp_path):
     assert history.moves[-1] == 10**6 and history.error[-1] < min(0.05, history.error[0])
 
 
-@pytest.mark.parametrize(("draw", "key"), [(extras.own_data, "datasets"), (dos_sweeps.clones, "clones")])
+@pytest.mark.parametrize(("draw", "key"), [(own_data.own_data, "datasets"), (dos_sweeps.clones, "clones")])
 def test_a_users_words_stay_text(compute, tmp_path, draw, key):
     names = [r"$\nonsense", "=cost$", "_third"]
     np.savez(tmp_path / "mine.npz", x=np.random.default_rng(0).normal(size=(12, 5)), y=names * 4)
@@ -107,3 +108,31 @@ def test_a_users_words_stay_text(compute, tmp_path, draw, key):
     plot = draw(*compute(**{key: {"mine": entry} if key == "datasets" else entry}))
     assert drawn(plot)
     assert set(plot.table["classes"]) == {r"$\nonsense/=cost$", "=cost$/_third"}
+
+
+def test_a_users_figure_shows_bands_heat_and_test_error_and_what_the_reader_noticed(compute, tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(25, 7))).assign(
+        height=random.normal(170, 5, 25), y=[0, 1] * 12 + [None]
+    )
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    entry = {"file": tmp_path / "mine.csv", "label": "y", "missing": "drop", "test_patterns": 12}
+    raw, plot = (
+        own_data.own_data(*compute(datasets={"mine": entry | {"scale": scale}})) for scale in (False, True)
+    )
+    assert "“height” decides nearly every sign. Set scale" in raw.figure.get_suptitle()
+    assert plot.figure.get_suptitle().endswith("12 test patterns, incomplete rows dropped: 1")
+    assert set(plot.table["dropped_rows"]) == set(plot.table["seed"]) == {1}
+
+    real = plot.table[(plot.table["clone"] == "real") & plot.table["resolved"]]
+    levels, heat = real.dropna(subset="test_error"), real.dropna(subset="specific_heat")
+    assert len(levels) > 5 and len(heat) == 80
+    points = drawn(plot)
+    assert set(zip(levels["energy"] / 12, levels["test_error"], strict=True)) <= points
+    assert set(zip(heat["inverse_temperature"], heat["specific_heat"], strict=True)) <= points
+    clones = plot.table.query("clone == 'gm' and energy == 6")["ln_p"]
+    band = next(band for band in plot.figure.axes[1].collections if band.get_gid() == "draws")
+    assert len(clones) == 5
+    assert {(0.5, clones.min()), (0.5, clones.max())} <= {
+        tuple(point) for point in band.get_paths()[0].vertices
+    }

@@ -121,7 +121,9 @@ def test_fields_of_large_networks_neither_overflow_nor_drift(magnitude, shape, h
     walkers = Walkers(classifier_model(checked_problem(inputs, labels, hidden)), 4, 1, folded=False)
     assert walkers._teams[0].fields.dtype == fields
     assert walkers.model.team_size == (1 if hidden or shape[0] > 75 else 32)
-    for _ in range(5):
+    for stage in range(6):
+        if stage == 3:
+            walkers.add_swaps()
         walkers.advance(40 / shape[0] * np.arange(shape[0] + 1), 2000)
         levels = walkers.state()["places"][:, LEVEL].ravel()
         assert_array_equal(levels, brute_force.energies(walkers.configurations, inputs, labels, hidden))

@@ -8,6 +8,9 @@ from scipy.special import logsumexp
 from scipy.stats import binom, norm
 
 import isinglass as ig
+from isinglass.dos.problem import checked_problem
+from isinglass.dos.systems.network import classifier_model
+from isinglass.dos.walkers import Walkers
 
 
 def plateau(features, height, patterns=40, noise=1.0, spread=5.0):
@@ -104,3 +107,21 @@ def test_hard_perceptrons_match_the_count_of_all_their_weights(name, reference_d
     assert_array_equal(curve.seen, counts > 0)
     bound = norm.isf(1e-4) * curve.error[curve.seen] + 1e-9
     assert np.all(np.abs(curve.ln_g[curve.seen] - np.log(counts[curve.seen])) <= bound)
+
+
+@pytest.mark.parametrize("features", [13, 14], ids=["folded", "with ties"])
+def test_swaps_keep_the_equilibrium(features):
+    random, labels = np.random.default_rng(5), np.arange(12) % 2
+    inputs = np.sign(
+        random.normal(size=(12, features)) + random.normal(size=(12, 1)) * random.choice([-1, 1], features)
+    )
+    exact, model = (
+        ig.exact_density_of_states(inputs, labels),
+        classifier_model(checked_problem(inputs, labels, 0)),
+    )
+    walkers = Walkers(model, 32, 1, folded=False)
+    walkers.add_swaps()
+    assert walkers.model.turns > 3 * features
+    walkers.advance(exact.ln_g.clip(0), 200_000)
+    visits = walkers.visits[:, exact.seen]
+    assert np.all(np.abs(visits.mean(axis=0) - visits.mean()) < 4.5 * visits.std(axis=0) / 32**0.5)

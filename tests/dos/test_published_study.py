@@ -6,7 +6,7 @@ import pytest
 
 from isinglass.data.downloads import bundled_digits, read_folder
 from isinglass.dos.sweeps.compute import patterns_of, solve
-from isinglass.dos.sweeps.specs import parse_spec
+from isinglass.dos.sweeps.kinds import parse_spec
 from isinglass.dos.sweeps.tables import peak
 from isinglass.store.hdf5 import save
 

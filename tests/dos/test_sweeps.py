@@ -7,7 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from isinglass.dos.sweeps.expansion import expand
-from isinglass.dos.sweeps.specs import parse_spec
+from isinglass.dos.sweeps.kinds import parse_spec
 from isinglass.schema import explain
 from isinglass.study.dos.plan import DosPlan
 from isinglass.study.dos.settings import DosSettings
@@ -67,7 +67,7 @@ def test_a_file_comes_with_its_clones_unless_told_otherwise(tmp_path):
     (file := tmp_path / "my data (1).csv").touch()
     entry = {"file": str(file), "label": 7, "ignore": "a/b"}
     datasets = DosSettings(datasets={"all": entry, "real": entry | {"clone": "real"}}).datasets
-    assert [curve.clone for curve in datasets["all"]] == ["real", "gm", "iso"]
+    assert [curve.clone for curve in datasets["all"]] == ["real", *["gm"] * 5, *["iso"] * 5]
     assert [curve.key for curve in datasets["real"]] == [datasets["all"][0].key]
     assert keys({"data": "file", **entry, "label": "other"}) != [datasets["all"][0].key]
 

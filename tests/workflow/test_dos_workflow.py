@@ -44,7 +44,9 @@ def test_a_users_file_gets_its_curve_its_clones_and_a_figure(study):
     inputs = np.random.default_rng(0).normal(size=(14, 9)).round(2)
     table = pd.DataFrame(inputs).assign(Class=["cat", "dog"] * 7)
     table.to_csv(study.folder / "my pets.csv", sep=";", decimal=",")
-    study.configure(dos=NOTHING | {"datasets": {"pets": {"file": "my pets.csv", "label": "class"}}})
+    study.configure(
+        dos=NOTHING | {"datasets": {"pets": {"file": "my pets.csv", "label": "class", "examples": 2}}}
+    )
     study.run("figures/dos_pets.pdf")
 
     (file,) = study.folder.glob("results/dos/curves/*.h5")
@@ -52,8 +54,31 @@ def test_a_users_file_gets_its_curve_its_clones_and_a_figure(study):
     assert set(curves) == {"real", "gm", "iso"}
     np.testing.assert_array_equal(curves["real"].inputs, inputs)
     for curve in curves.values():
+        best = curve.dos.examples[curve.dos.lowest_energy][0]
+        assert np.sum((curve.inputs @ best >= 0) != (curve.labels == "dog")) == curve.dos.lowest_energy
         exact = ig.exact_density_of_states(curve.inputs, curve.labels)
         np.testing.assert_allclose(curve.dos.ln_g, exact.ln_g, atol=0.4)  # four times the tolerance
 
     (study.folder / "my pets.csv").write_text("a,class\n1,cat\n,dog\n")
     assert "row 3, column 1 ('a') is empty" in study.run("figures/dos_pets.pdf", check=False).stdout
+
+
+def test_the_capacity_and_a_teachers_observables_are_a_key_each(study):
+    off = dict.fromkeys([19, 25, 41])
+    capacity = {"alphas": [0.5, 1], "random": {13: 3, **off}, "teacher": {13: None, 9: 2, **off}}
+    taught = {"data": "teacher", "features": 9, "patterns": 8, "test_patterns": 20}
+    study.configure(dos=NOTHING | {"capacity": capacity, "datasets": {"taught": taught}})
+    study.run("figures/dos_capacity.pdf", "results/dos/extra_curves.csv")
+    table = pd.read_csv(study.folder / "results/dos/plotted/capacity.csv").query("source == 'measured'")
+    in_one_call = pd.concat(
+        [
+            ig.perceptron_capacity(*scan).to_frame()
+            for scan in [(13, [0.5, 1], 3), (9, [0.5, 1], 2, "teacher")]
+        ]
+    )
+    np.testing.assert_allclose(table["entropy"], in_one_call["entropy"])
+
+    (curve,) = ig.load(study.folder / "results/dos/curves/teacher_N9.h5").curves.values()
+    np.testing.assert_array_equal(np.sign(curve.test_inputs @ curve.teacher), curve.test_labels)
+    (row,) = pd.read_csv(study.folder / "results/dos/extra_curves.csv").itertuples()
+    assert row.seed == 1 and np.isclose(row.teacher_overlap_lowest, curve.dos.teacher_overlap.value[0])

@@ -4,6 +4,7 @@ import hashlib
 import json
 
 import numpy as np
+from numpy.typing import NDArray
 
 
 def seed_sequence(seed: int, *identity: object) -> np.random.SeedSequence:
@@ -20,3 +21,7 @@ def seed_sequence(seed: int, *identity: object) -> np.random.SeedSequence:
 
 def generator(seed: int, *identity: object) -> np.random.Generator:
     return np.random.Generator(np.random.PCG64(seed_sequence(seed, *identity)))
+
+
+def random_signs(rng: np.random.Generator, *shape: int) -> NDArray[np.int8]:
+    return 2 * rng.integers(2, size=shape, dtype=np.int8) - 1

@@ -5,6 +5,7 @@ import re
 DOS = RESULTS / "dos"
 images, families = map(jobs_of, (plan.dos.images, plan.dos.family))
 engine_check, curve_tables = map(jobs_of, (plan.dos.engine_check, plan.dos.table))
+capacity_scans = jobs_of(plan.dos.capacity)
 
 
 rule fetch_dos_images:
@@ -72,6 +73,28 @@ if study.dos.validation:
             order=engine_check.order,
         script:
             "../scripts/check_dos_engine.py"
+
+
+rule scan_capacity:
+    """The perceptrons that make no error, for one kind of labels and one size, over many loads and draws."""
+    input:
+        capacity_scans.inputs,
+    output:
+        DOS / "capacity/{scan}.h5",
+    log:
+        LOGS / "scan_capacity/{scan}.log",
+    wildcard_constraints:
+        scan="|".join(plan.dos.scans) or "(?!)",
+    conda:
+        "../../envs/sampling.yaml"
+    threads: 1
+    resources:
+        mem_mb=capacity_scans.mem_mb,
+        runtime=capacity_scans.runtime,
+    params:
+        order=capacity_scans.order,
+    script:
+        "../scripts/scan_capacity.py"
 
 
 rule tabulate_dos_curves:

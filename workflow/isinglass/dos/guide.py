@@ -27,7 +27,7 @@ def new_guide(lengths: Floats, features: int) -> Guide:
     """The top rung starts at the H of patterns that have their whole length against them, half of the time."""
     rungs = int(np.clip(features, _FEWEST_RUNGS, _MOST_RUNGS))
     highest = len(lengths) * (1 + MARGIN) / 2
-    return Guide((2 / lengths.clip(1)).astype(np.float32), np.float32(rungs**2 / highest), rungs)
+    return Guide((2 / lengths).astype(np.float32), np.float32(rungs**2 / highest), rungs)
 
 
 @kernel(inline="always")

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.data.synthetic import random_signs
 from isinglass.dos import census
 from isinglass.dos.curve import Counts, Flags, Floats, Signs
 from isinglass.dos.guide import Guide, new_guide
@@ -33,7 +32,7 @@ from isinglass.dos.walk import (
 from isinglass.kernels.lanes import aligned
 from isinglass.kernels.xoshiro import STREAMS, new_state
 from isinglass.progress import progress
-from isinglass.seeds import generator, seed_sequence
+from isinglass.seeds import generator, random_signs, seed_sequence
 
 _WORTH_A_THREAD = 2**17  # vector operations
 _NET_BYTES = 2**20
@@ -69,6 +68,7 @@ class Walkers:
         self._sightings, self._watched = self.samples, np.zeros(self.levels, bool)
         self._negated = model.mirror if folded else None
         self._guide: Guide | None = None
+        self._course: Course
         self._start()
 
     @property
@@ -81,8 +81,15 @@ class Walkers:
         self._guide = new_guide(lengths, self.model.weight_count)
         self._start()
 
+    def add_swaps(self) -> None:
+        """More kinds of move leave the equilibrium as it is, so the counts go on."""
+        if self.model.with_swaps:
+            self.model, self._swapping = self.model.with_swaps(), True
+            self._course = self._course._replace(turns=self.model.turns)
+            self._place(np.split(self.configurations, len(self._teams)))
+
     def _start(self) -> None:
-        size = self.model.team_size
+        size, self._swapping = self.model.team_size, False
         teams = -(-self._wanted // size)
         self.count = teams * size
         self.entries = self.levels + (self._guide.rungs if self._guide else 0)
@@ -228,6 +235,7 @@ class Walkers:
         }
         return {
             "guided": self.guided,
+            "swapping": self._swapping,
             "weights": self.configurations,
             **self._arrays(),
             **sieves,
@@ -238,6 +246,8 @@ class Walkers:
     def restore(self, state: dict[str, Any]) -> None:
         if state["guided"]:
             self.start_again_with_guide()
+        if state["swapping"]:
+            self.add_swaps()
         self._place(np.split(state["weights"], len(self._teams)))
         for name, array in self._arrays().items():
             array[...] = state[name]

@@ -1,6 +1,6 @@
 """What the density-of-states figures share: a curve's two panels, and words for its parameters."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,8 +39,9 @@ _WORDS: dict[str, dict[Any, str]] = {
     "gauge": {False: "no gauge", True: "gauge"},
     "shuffle": {False: "first patterns", True: "random patterns"},
     "centre": {False: "as given", True: "centred"},
+    "scale": {False: "unscaled", True: "standardised"},
 }
-_KEYS = ("data", "classes", "clone", *SYMBOLS, "gauge", "shuffle", "centre", "schedule")
+_KEYS = ("data", "classes", "clone", *SYMBOLS, "gauge", "shuffle", "centre", "scale", "schedule")
 ENERGY, DENSITY, LOG_DENSITY = "$E/P$", r"$P\,p(E)$", LABELS["ln_p"]
 
 
@@ -120,11 +121,17 @@ def finish_pair(linear: Axes, log: Axes) -> None:
     linear.set_ylim(bottom=0)
 
 
-def draw_row(linear: Axes, log: Axes, curves: pd.DataFrame, colors: Sequence[Any] = ()) -> None:
+def draw_row(
+    linear: Axes,
+    log: Axes,
+    curves: pd.DataFrame,
+    colors: Sequence[Any] = (),
+    draw: Callable[..., None] = draw_draws,
+) -> None:
     """Two panels side by side, with the legend to their right."""
     groups = list(grouped(curves, varying(curves)))
     for (label, group), color in zip(groups, colors or ordered_colors(len(groups)), strict=False):
-        draw_draws(linear, log, group, color, label)
+        draw(linear, log, group, color, label)
     finish_pair(linear, log)
     linear.set(xlabel=ENERGY, ylabel=DENSITY)
     log.set(xlabel=ENERGY, ylabel=LOG_DENSITY)

@@ -1,20 +1,28 @@
-"""The patterns of a curve on synthetic data."""
+"""The patterns of a curve on synthetic data. Test patterns are fresh ones, with no label flipped."""
 
-import numpy as np
-
-from isinglass.data.labelled import Labelled
-from isinglass.data.synthetic import class_means, random_signs, teacher_student, two_gaussians
+from isinglass.data.labelled import in_proportion
+from isinglass.data.synthetic import class_means, taught, teacher_student, two_gaussians, unrelated
+from isinglass.dos.patterns.problem import Problem
 from isinglass.dos.sweeps.specs import Gaussians, RandomLabels, Teacher
 from isinglass.seeds import generator
 
 
-def build(spec: Teacher | RandomLabels | Gaussians, seed: int, _source: str | None) -> Labelled:
+def build(spec: Teacher | RandomLabels | Gaussians, seed: int, _source: str | None) -> Problem:
     assert spec.patterns is not None
     # A sweep keeps its noise, so that its curves differ by the swept parameter alone.
-    rng = generator(seed, "patterns", spec.identity("ones", "separation", "angle", "flipped"))
+    identity, tested = spec.identity("ones", "separation", "angle", "flipped"), spec.test_patterns
+    rng, fresh = generator(seed, "patterns", identity), generator(seed, "test patterns", identity)
     if isinstance(spec, Teacher):
-        return teacher_student(rng, spec.features, spec.patterns)
+        inputs, labels, teacher = teacher_student(rng, spec.features, spec.patterns)
+        return Problem(inputs, labels, taught(fresh, teacher, tested) if tested else None, teacher)
     counts = spec.counts(spec.class_count)
+    test_counts = in_proportion(tested, counts)
     if isinstance(spec, RandomLabels):
-        return random_signs(rng, spec.patterns, spec.features), np.repeat(range(len(counts)), counts)
-    return two_gaussians(rng, class_means(spec.features, spec.separation, spec.angle), counts, spec.flipped)
+        training, test = unrelated(rng, spec.features, counts), unrelated(fresh, spec.features, test_counts)
+    else:
+        means = class_means(spec.features, spec.separation, spec.angle)
+        training, test = (
+            two_gaussians(rng, means, counts, spec.flipped),
+            two_gaussians(fresh, means, test_counts, 0),
+        )
+    return Problem(*training, test if tested else None)

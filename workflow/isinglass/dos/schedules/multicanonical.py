@@ -29,6 +29,8 @@ _STALLED = 2 / 3
 _PRIOR_VISITS = 1
 # Counting may start again with better weights when they promise to cut the variance this much.
 _WORTH_REFINING = 1.2
+_MOVES_WITHOUT_SWAPS = 2**24
+_GLASSY_FALL = 6  # of the trips over the last five levels
 _PLATEAU_BEND = 6.0
 _LOOSE_TOLERANCE = 0.08  # is met by the time that every level has its trips
 _MOVES_WITHOUT_A_GUIDE = 2**26
@@ -149,7 +151,7 @@ class Multicanonical(Schedule):
         self._walkers.clear_counts(self.moves)
 
     def _count(self) -> None:
-        self._watch_rare_levels()
+        self._help_rare_levels()
         # Long rounds while the end is far off, since each costs a whole curve.
         far_off = min(self.moves // 2, (self.expected_moves - self.moves) // 2) if self._goal.tolerance else 0
         self._walk(max(self.moves // 8, far_off))
@@ -165,11 +167,16 @@ class Multicanonical(Schedule):
             self.next_review = 2 * self.moves
             self._refine_if_worth_it(counted / (self.expected_moves - self.started))
 
-    def _watch_rare_levels(self) -> None:
+    def _help_rare_levels(self) -> None:
         levels, counted = self._ladders[0], self.moves - self.started
         if counted >= 16 * _MOVES_OF_A_RARE_TRIP:
-            rare = self._walkers.trips[:, levels].sum(axis=0) * _MOVES_OF_A_RARE_TRIP < counted
-            self._walkers.watch(rare & (~self.seen[levels] | (self.ln_g[levels] < LARGEST_WATCHED)))
+            trips, seen = self._walkers.trips[:, levels].sum(axis=0), self.seen[levels]
+            rare = trips * _MOVES_OF_A_RARE_TRIP < counted
+            self._walkers.watch(rare & (~seen | (self.ln_g[levels] < LARGEST_WATCHED)))
+            # Swaps would only slow a walk whose last level is rare because it is far away.
+            is_glassy = rare[seen][0] and trips[seen][0] * _GLASSY_FALL < trips[seen][:5].max()
+            if is_glassy and self.moves >= _MOVES_WITHOUT_SWAPS:
+                self._walkers.add_swaps()
 
     def _refine_if_worth_it(self, done: float) -> None:
         """Starting again loses the share of the count that is `done`."""

@@ -11,13 +11,14 @@ from isinglass.dos.enumeration import exact_density_of_states, exact_ising_densi
 from isinglass.dos.sampling import SCHEDULES, ising_density_of_states
 from isinglass.dos.sweeps.compute import patterns_of, solve
 from isinglass.dos.sweeps.family import EngineCheck, ErrorHistory
-from isinglass.dos.sweeps.specs import CurveSpec, parse_spec
+from isinglass.dos.sweeps.kinds import parse_spec
+from isinglass.dos.sweeps.specs import CurveSpec
 
 
 def error_histories(spec: CurveSpec, seed: int, **options: Any) -> dict[str, ErrorHistory]:
     """Each schedule on the same patterns, to its last move."""
     problem = patterns_of(spec, seed)
-    exact = exact_density_of_states(*problem, spec.hidden)
+    exact = exact_density_of_states(problem.inputs, problem.labels, spec.hidden)
     histories = {}
     for schedule in SCHEDULES:
         seen: list[DensityOfStates] = []

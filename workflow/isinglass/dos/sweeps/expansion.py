@@ -7,10 +7,13 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainSerializer, PlainValidator
 
-from isinglass.dos.sweeps.specs import KINDS, CurveSpec, parse_spec
+from isinglass.dos.sweeps.kinds import KINDS, parse_spec
+from isinglass.dos.sweeps.pooled import Pooled
+from isinglass.dos.sweeps.specs import CurveSpec
 from isinglass.schema import Count, Section
 
 MAX_CURVES = 2_000
+_CLONE_DRAWS = 5
 
 
 class _Draws(Section):
@@ -58,9 +61,14 @@ def _expander(*kinds: str, **defaults: Any) -> PlainValidator:
 
 
 def _own(sweep: Any) -> list[CurveSpec]:
-    """A user's entry is a file unless it says otherwise, and a file comes with its Gaussian clones."""
-    is_file = isinstance(sweep, Mapping) and sweep.get("data") in (None, "file")
-    return expand(sweep, data="file", clone=["real", "gm", "iso"]) if is_file else expand(sweep)
+    """A user's entry is a file unless it says otherwise, and a file comes with several draws of its clones."""
+    if not (isinstance(sweep, Mapping) and sweep.get("data") in (None, "file")):
+        return expand(sweep)
+    defaults: dict[str, Any] = {"data": "file", "clone": ["real", "gm", "iso"]}
+    if sweep.get("draw") is not None or sweep.get("draws") is not None:
+        return expand(sweep, **defaults)
+    specs = expand(sweep, **defaults, draws=_CLONE_DRAWS)
+    return [spec for spec in specs if not (isinstance(spec, Pooled) and spec.clone == "real" and spec.draw)]
 
 
 _Curves = Annotated[list[CurveSpec], PlainSerializer(lambda specs: [spec.plain() for spec in specs])]

@@ -7,32 +7,40 @@ from typing import Any
 from numpy.typing import NDArray
 
 from isinglass.dos.curve import Counts, DensityOfStates, Floats
-from isinglass.store.fields import stored
+from isinglass.store.fields import Brief, stored
 
 
-@dataclass(frozen=True)
-class Curve:
+@dataclass(frozen=True, repr=False)
+class Curve(Brief):
     """A density of states with the classification problem that it belongs to."""
 
     recipe: str = stored("The curve's keys from the config, as JSON")
     inputs: NDArray = stored("The patterns, as the network sees them", "pattern", "feature")
     labels: NDArray = stored("Their classes; of two, the larger label is the output +1", "pattern")
     dos: DensityOfStates = stored("The density of states")
+    seed: int | None = stored("The study's seed", default=None)
+    test_inputs: NDArray | None = stored(
+        "Patterns that were held out", "test pattern", "feature", default=None
+    )
+    test_labels: NDArray | None = stored("Their classes", "test pattern", default=None)
+    teacher: NDArray | None = stored("The perceptron that gave the labels", "feature", default=None)
+    dropped_rows: int | None = stored("Incomplete rows of a file, which were left out", default=None)
+    dominant_feature: str | None = stored("A file's feature that decides nearly every sign", default=None)
 
     @property
     def parameters(self) -> dict[str, Any]:
         return json.loads(self.recipe)
 
 
-@dataclass(frozen=True)
-class Family:
+@dataclass(frozen=True, repr=False)
+class Family(Brief):
     """Densities of states on related data, by name."""
 
     curves: dict[str, Curve] = stored("One group for each curve")
 
 
-@dataclass(frozen=True)
-class ErrorHistory:
+@dataclass(frozen=True, repr=False)
+class ErrorHistory(Brief):
     """How far one run was from the exact curve as it went on."""
 
     moves: Counts = stored("Moves of all walkers together", "observation")
@@ -41,8 +49,8 @@ class ErrorHistory:
     )
 
 
-@dataclass(frozen=True)
-class EngineCheck:
+@dataclass(frozen=True, repr=False)
+class EngineCheck(Brief):
     """The sampler against the exact Ising model, and the error of both schedules against moves."""
 
     ising: DensityOfStates = stored("Sampled")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from isinglass.dos.curve import DensityOfStates
 from isinglass.dos.sweeps.family import Curve, Family
+from isinglass.estimates import as_columns
 
 # For each sweep, the family and the name of each of its curves.
 SweepKeys = Mapping[str, Sequence[Sequence[str]]]
@@ -50,6 +51,17 @@ def describe(curve: Curve) -> dict[str, Any]:
     } | {key: recipe.get(key) for key in _SWEPT}
 
 
+def annotate(curve: Curve) -> dict[str, Any]:
+    """What else tells two runs apart, what the reader of a file noticed, and the observables of the best networks."""
+    lowest = int(np.argmax(curve.dos.seen))
+    observed = {f"{name}_lowest": estimate[lowest] for name, estimate in curve.dos.observables.items()}
+    return (
+        {key: curve.parameters.get(key) for key in ("size", "scale", "test_patterns")}
+        | {key: getattr(curve, key) for key in ("seed", "dropped_rows", "dominant_feature")}
+        | as_columns(observed)
+    )
+
+
 def measure(curve: Curve) -> dict[str, Any]:
     dos = curve.dos
     position, low, high = peak(dos, two_classes=len(np.unique(curve.labels)) == 2)
@@ -79,10 +91,18 @@ def gather(families: Mapping[str, Family], sweeps: SweepKeys) -> pd.DataFrame:
         for family, name in keys:
             curve = families[family].curves[name]
             rows.append(
-                {"sweep": sweep, "family": family, "curve": name, **describe(curve), **measure(curve)}
+                {
+                    "sweep": sweep,
+                    "family": family,
+                    "curve": name,
+                    **describe(curve),
+                    **measure(curve),
+                    **annotate(curve),
+                }
             )
             rows[-1]["result"] = curve
-    return pd.DataFrame(rows).astype({"ones": "Int64", "flipped": "Int64", "lowest_resolved": "Int64"})
+    whole = ("ones", "flipped", "lowest_resolved", "size", "test_patterns", "seed", "dropped_rows")
+    return pd.DataFrame(rows).astype(dict.fromkeys(whole, "Int64"))
 
 
 def level_table(curves: pd.DataFrame) -> pd.DataFrame:

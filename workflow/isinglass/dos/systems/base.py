@@ -62,6 +62,7 @@ class Model:
     witnesses: Callable[[int, np.random.Generator], Iterable[Signs]]  # see witnesses.py
     # The same model as teams whose fields a guide can read, with the length |ξ| of each pattern.
     with_margins: Callable[[], tuple["Model", NDArray[np.float64]]] | None = None
+    with_swaps: Callable[[], "Model"] | None = None  # the same teams, with more moves; see swaps.py
 
 
 def _method(name: str) -> Any:

@@ -17,6 +17,7 @@ from isinglass.dos.systems.integers import Integers
 
 _BLOCK_ENTRIES = 2**22
 EXACT_IN_FLOAT32 = 2**24
+SCALED_LENGTH = 2**15 - 1
 
 
 def blocks(count: int, entries_each: int) -> Iterator[slice]:
@@ -44,6 +45,18 @@ class Classifier:
     def can_tie(self) -> bool:
         """Whether W·ξ can be zero, which an odd sum of ±ξᵢ never is."""
         return not np.all(self.patterns.sum(axis=1, dtype=np.int64) % 2)
+
+    @cached_property
+    def lengths(self) -> NDArray[np.float64]:
+        rows = (self.patterns[block].astype(np.float64) for block in blocks(*self.patterns.shape))
+        return np.concatenate([np.linalg.norm(block, axis=1) for block in rows]).clip(1)
+
+    @cached_property
+    def scaled(self) -> NDArray[np.int16]:
+        """The patterns at one length, and rounded."""
+        factors = SCALED_LENGTH / self.lengths[:, None]
+        parts = (np.rint(self.patterns[block] * factors[block]) for block in blocks(*self.patterns.shape))
+        return np.concatenate([part.astype(np.int16) for part in parts])
 
     def fields(self, vectors: Signs) -> NDArray[np.floating]:
         """W·ξ as (vector, pattern)."""

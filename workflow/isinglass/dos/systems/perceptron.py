@@ -3,20 +3,23 @@
 Each pattern keeps the half field ⌊(σ W·ξ − [σ = −1]) / 2⌋. It is negative exactly when the pattern is
 misclassified, with sgn(0) = +1, and flipping weight i adds ∓σξᵢ to it. A move is one pass over the patterns
 whether or not it is accepted. Where ties forbid folding, move N negates all the weights in its stead.
+A team's further moves are swaps.
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.dos.curve import Signs
+from isinglass.dos.curve import Counts, Signs
 from isinglass.dos.systems.base import Model, Team
-from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier, blocks
+from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier
 from isinglass.dos.systems.integers import Integers, narrowest_type
+from isinglass.dos.systems.swaps import MOST_FEATURES, swaps
 from isinglass.dos.systems.witnesses import witnesses
+from isinglass.kernels.jit import kernel
 from isinglass.kernels.lanes import (
     LANES,
     Vector,
@@ -48,7 +51,9 @@ class PerceptronTeam(NamedTuple):
     fields: NDArray[np.number]  # (pattern, walker)
     undo: NDArray[np.number]  # for each walker, the multiple of the last column that is still to be added
     last: NDArray[np.uintp]
-    columns: NDArray[np.number]  # σξᵢ as (weight, pattern), and then the field of W plus that of −W
+    columns: NDArray[np.number]  # (move, pattern): σξᵢ, the field of W plus that of −W, and σ(ξᵢ − s ξⱼ)
+    swaps: Counts
+    negation: int  # the number of that move, or −1
 
     def choose(self, turn: int, step: int, bits: int) -> int:
         return turn
@@ -57,13 +62,13 @@ class PerceptronTeam(NamedTuple):
         fields, undo = self.fields, load(self.undo, 0)
         old, new = self.columns[self.last[0]], self.columns[np.uintp(move)]
         errors = sign_bit(filled(0, fields))
-        if move < len(self.weights):
-            factor = converted(load(self.weights, move) * -1, fields)
+        if move != self.negation:
+            factor = converted(_flipping(self.weights, self.swaps, move) * -1, fields)
             for group in range(len(fields) // _UNROLLED):
                 for member in range(_UNROLLED):
                     pattern = np.uintp(group * _UNROLLED + member)
-                    field = add_product(load(fields, pattern), factor, new[pattern])
-                    field = add_product(field, undo, old[pattern])
+                    field = add_product(load(fields, pattern), undo, old[pattern])
+                    field = add_product(field, factor, new[pattern])
                     store(fields, pattern, field)
                     errors = errors + sign_bit(field)
         else:
@@ -75,11 +80,15 @@ class PerceptronTeam(NamedTuple):
 
     def settle(self, move: int, accepted: Vector) -> None:
         weights, fields, nothing = self.weights, self.fields, filled(0, self.fields)
-        if move < len(weights):
-            weight = load(weights, move)
-            store(weights, move, where(accepted, weight * -1, weight))
-            store(self.undo, 0, where(accepted, nothing, converted(weight, fields)))
+        if move != self.negation:
+            flipping = _flipping(weights, self.swaps, move)
+            store(self.undo, 0, where(accepted, nothing, converted(flipping, fields)))
             self.last[0] = move
+            signs = where(accepted, flipping * flipping * -2 + 1, 1)
+            if move >= len(weights):
+                move, other = self.swaps[move, 0], self.swaps[move, 1]
+                store(weights, other, load(weights, other) * signs)
+            store(weights, move, load(weights, move) * signs)
             return
         for index in range(len(weights)):
             store(weights, index, load(weights, index) * where(accepted, filled(-1, weights), 1))
@@ -92,6 +101,15 @@ class PerceptronTeam(NamedTuple):
 
     def blank(self) -> Vector:
         return filled(0, np.int32)
+
+
+@kernel(inline="always")
+def _flipping(weights: Signs, swaps: Counts, move: int) -> Vector:
+    """The weight that the move would flip, or the first of two; 0 where a swap changes nothing."""
+    if move < len(weights):
+        return load(weights, move)
+    first = load(weights, swaps[move, 0])
+    return where(first == load(weights, swaps[move, 1]) * -swaps[move, 2], first, 0)
 
 
 class LonePerceptron(NamedTuple):
@@ -167,46 +185,48 @@ def half_fields(classifier: Classifier, configurations: Signs) -> NDArray[np.int
     return np.where(classifier.targets, fields, -fields - 1) >> 1
 
 
-def perceptron_model(classifier: Classifier, in_teams: bool = False) -> Model:
+def perceptron_model(classifier: Classifier, in_teams: bool = False, swapping: bool = False) -> Model:
     patterns, features = classifier.patterns.shape
     ones = np.ones((1, features), np.int8)
     field_sums = half_fields(classifier, np.concatenate([ones, -ones])).sum(axis=0, keepdims=True)
-    kind = _team_type(classifier)
+    pairs = swaps(classifier) if swapping else np.empty((0, 3), np.int64)
+    kind, turns = _team_type(classifier), features + classifier.can_tie + len(pairs)
     new_team: Callable[[Signs], Team]
     field_bytes = patterns * np.dtype(kind).itemsize
     if in_teams or field_bytes <= _SMALL_FIELD_BYTES or classifier.patterns.nbytes >= _LARGE_PATTERN_BYTES:
         padded = -(-patterns // _UNROLLED) * _UNROLLED
-        columns = aligned(np.broadcast_to(field_sums, (features + 1, patterns)), kind, padded)
-        columns[:features, :patterns] = signed_patterns(classifier).T
-        team_size, new_team = LANES, partial(_new_team, classifier, columns)
+        signed, first_swap = signed_patterns(classifier).T, features + classifier.can_tie
+        columns = aligned(np.broadcast_to(field_sums, (turns, patterns)), kind, padded)
+        columns[:features, :patterns] = signed
+        columns[first_swap:] = columns[pairs[:, 0]] - pairs[:, 2:].astype(kind) * columns[pairs[:, 1]]
+        by_move = np.pad(pairs, ((first_swap, 0), (0, 0)))
+        team_size, new_team = LANES, partial(_new_team, classifier, columns, by_move)
     else:
         columns = in_blocks(signed_patterns(classifier).T, classifier.patterns.dtype)
         field_sums = in_blocks(field_sums, field_type(classifier))[0]
         team_size, new_team = 1, partial(_new_lone_walker, classifier, columns, field_sums)
 
-    @cache
-    def with_margins() -> tuple[Model, NDArray[np.float64]]:
-        rows = (classifier.patterns[block] for block in blocks(patterns, features))
-        lengths = np.concatenate([np.linalg.norm(block.astype(np.float64), axis=1) for block in rows])
-        return perceptron_model(classifier, in_teams=True), lengths
-
+    can_swap = team_size > 1 and features <= MOST_FEATURES and not swapping
     return Model(
         new_team=new_team,
         levels_of=classifier.errors,
         team_size=team_size,
         energy=np.arange(patterns + 1),
         weight_count=features,
-        turns=features + classifier.can_tie,
+        turns=turns,
         mirror=None if classifier.can_tie else classifier.last_layer,
         memory=features,
         move_cost=-(-field_bytes // 64),
         identity=("perceptron", classifier.patterns, classifier.targets),
         witnesses=partial(witnesses, classifier),
-        with_margins=with_margins,
+        with_margins=lambda: (perceptron_model(classifier, in_teams=True), classifier.lengths),
+        with_swaps=partial(perceptron_model, classifier, in_teams, swapping=True) if can_swap else None,
     )
 
 
-def _new_team(classifier: Classifier, columns: NDArray[np.number], configurations: Signs) -> PerceptronTeam:
+def _new_team(
+    classifier: Classifier, columns: NDArray[np.number], by_move: Counts, configurations: Signs
+) -> PerceptronTeam:
     fields = aligned(half_fields(classifier, configurations), columns.dtype, columns.shape[1])
     return PerceptronTeam(
         weights=aligned(configurations.T, np.int8),
@@ -214,6 +234,8 @@ def _new_team(classifier: Classifier, columns: NDArray[np.number], configuration
         undo=aligned(np.zeros((1, LANES)), columns.dtype),
         last=np.zeros(1, np.uintp),
         columns=columns,
+        swaps=by_move,
+        negation=classifier.shape.features if classifier.can_tie else -1,
     )
 
 

@@ -9,15 +9,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from isinglass.data.synthetic import random_signs
 from isinglass.dos.curve import Flags, Signs
-from isinglass.dos.systems.forward import Classifier, blocks
+from isinglass.dos.systems.forward import SCALED_LENGTH, Classifier, blocks
+from isinglass.seeds import random_signs
 
 _STARTS = 8
 _MOST_STEPS = 64
 _MOST_POINTS = 256
 _MOST_PRODUCTS = 2**32
-_LENGTH = 2**15 - 1  # patterns are scaled to whole numbers of this length, so that every sum is exact
 _MARGINS = np.array([0, 0.1, 0.3, 1] * (_STARTS // 4))[:, None]
 
 
@@ -28,7 +27,7 @@ def witnesses(classifier: Classifier, products: int, random: np.random.Generator
     """
     shape, products = classifier.shape, min(products, _MOST_PRODUCTS)
     steps = products // (2 * _STARTS * classifier.patterns.size * shape.outputs)
-    descend = partial(_descend, _scaled(classifier.patterns), int(np.clip(steps, 1, _MOST_STEPS)), random)
+    descend = partial(_descend, classifier.scaled, int(np.clip(steps, 1, _MOST_STEPS)), random)
     if shape.classes == 2:
         fits = descend(classifier.targets == 1)[:, None]
         outputs = np.ones((1, 1), np.int8)
@@ -53,7 +52,7 @@ def _descend(scaled: NDArray[np.int16], steps: int, random: np.random.Generator,
     A descent adds patterns whose margin is too small to a sum of patterns, whose signs are the weights.
     """
     patterns = scaled * np.where(positive, 1, -1).astype(np.int8)[:, None]
-    wanted = _MARGINS * _LENGTH
+    wanted = _MARGINS * SCALED_LENGTH
     sums = np.zeros((_STARTS, patterns.shape[1]))
     best, fewest = np.ones(sums.shape, np.int8), np.full(_STARTS, np.inf)
     lacking = np.ones((_STARTS, len(patterns)), bool)
@@ -69,12 +68,3 @@ def _descend(scaled: NDArray[np.int16], steps: int, random: np.random.Generator,
         best[better], fewest[better] = weights[better], errors[better]
         lacking = (margins <= wanted) & (random.random(margins.shape) < 0.5)
     return np.concatenate([hebb, best])
-
-
-def _scaled(patterns: NDArray[np.signedinteger]) -> NDArray[np.int16]:
-    """Each pattern at the length _LENGTH."""
-    scaled = np.empty(patterns.shape, np.int16)
-    for block in blocks(*patterns.shape):
-        rows = patterns[block].astype(np.float64)
-        scaled[block] = np.rint(rows * _LENGTH / np.linalg.norm(rows, axis=1, keepdims=True).clip(1))
-    return scaled

@@ -3,13 +3,15 @@
 Planning reads this, so it imports nothing that draws.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
+from isinglass.dos.loads import Draws, Loads, Scan, Size
 from isinglass.dos.sweeps.expansion import CloneSweep, GaussianSweep, IsingSweep, OwnSweep, Sweep
-from isinglass.dos.sweeps.specs import Counted, CurveSpec, parse_spec
-from isinglass.schema import Entries, Integer, Section
+from isinglass.dos.sweeps.kinds import parse_spec
+from isinglass.dos.sweeps.specs import Counted, CurveSpec, Moves, Tolerance
+from isinglass.schema import Count, Entries, Integer, Section, switched_on
 
 _MAX_SWEEPS_IN_FIGURE = 8
 
@@ -22,7 +24,7 @@ class Drawn(NamedTuple):
     caption: str | None = None
 
 
-OWN_DATA = Drawn("extras:own_data", in_paper=False, caption="dos_own_data")
+OWN_DATA = Drawn("own_data:own_data", in_paper=False, caption="dos_own_data")
 
 
 def _two_chosen_classes(sweep: list[CurveSpec]) -> list[CurveSpec]:
@@ -60,6 +62,33 @@ class Validation(Section):
     schedules: Annotated[Sweep, AfterValidator(_synthetic_and_enumerable)]
 
 
+Sizes = Annotated[dict[Size, Draws], BeforeValidator(switched_on), Field(max_length=_MAX_SWEEPS_IN_FIGURE)]
+
+
+class CapacityScans(Section):
+    """For each kind of labels, the draws at each N."""
+
+    alphas: Loads
+    random: Sizes = Field(default={})
+    teacher: Sizes = Field(default={})
+    test_patterns: Count = 200
+    tolerance: Tolerance = 0.05
+    max_moves: Moves = 10**8
+
+    def scans(self) -> dict[str, Scan]:
+        shared = self.model_dump(exclude={"random", "teacher"})
+        return {
+            f"{labels}_N{features}": Scan.checked(labels=labels, features=features, draws=draws, **shared)
+            for labels in ("random", "teacher")
+            for features, draws in sorted(getattr(self, labels).items())
+        }
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.scans()
+        return self
+
+
 class DosFigures(Section):
     """The key NAME gives the figure dos_NAME."""
 
@@ -73,6 +102,8 @@ class DosFigures(Section):
     validation: Annotated[Validation | None, Drawn("engine:validation")] = None
     scaling: Annotated[Panels, Drawn("engine:scaling")] = Field(default={})
     ising: Annotated[IsingSweep | None, Drawn("extras:ising", in_paper=False)] = None
+    capacity: Annotated[CapacityScans | None, Drawn("capacity:capacity", in_paper=False)] = None
+    generalisation: Annotated[CloneSweep | None, OWN_DATA] = None
     datasets: Entries[OwnSweep] = Field(default={})
 
     @field_validator("datasets")
@@ -92,7 +123,7 @@ class DosFigures(Section):
             entry = getattr(self, name)
             if isinstance(entry, Validation):
                 figures[name] = entry.enumerated
-            elif entry:
+            elif entry and not isinstance(entry, CapacityScans):  # which keeps no curves
                 figures[name] = entry if isinstance(entry, dict) else {name: entry}
         return figures | {name: {name: sweep} for name, sweep in self.datasets.items()}
 

@@ -1,4 +1,4 @@
-"""Beyond the paper: Ising snapshots as patterns, and a user's own data."""
+"""Beyond the paper: Ising snapshots as patterns."""
 
 from collections.abc import Mapping
 
@@ -8,35 +8,17 @@ from matplotlib.axes import Axes
 
 from isinglass.dos.sweeps.family import Family
 from isinglass.dos.sweeps.tables import SweepKeys, gather, level_table
-from isinglass.ising.lattice import CRITICAL_BETA
+from isinglass.ising.lattice import Lattice
 from isinglass.plots import curves as panels
 from isinglass.plots.style import (
     BLACK,
-    BLUE,
     GREY,
     PAGE,
-    VERMILION,
     Plot,
     letter_panels,
-    literal,
     new_figure,
     ordered_colors,
 )
-
-
-def own_data(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
-    """The data and its clones in one row, or in a row each if something else is swept as well."""
-    curves = gather(families, sweeps)
-    swept = panels.varying(curves)
-    rows = list(panels.grouped(curves, ["clone"] if "clone" in swept and len(swept) > 1 else []))
-    figure = new_figure(PAGE, 0.3 + 2.1 * len(rows))
-    grid = figure.subplots(len(rows), 2, squeeze=False)
-    for (linear, log), (title, row) in zip(grid, rows, strict=True):
-        panels.draw_row(linear, log, row, (BLACK, BLUE, VERMILION) if swept == ["clone"] else ())
-        linear.set_title(title)
-    figure.suptitle(f"{literal(next(iter(sweeps)))}: {panels.common_words(curves)}", fontsize=8)
-    letter_panels(grid.flat)
-    return Plot(figure, level_table(curves))
 
 
 def ising(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
@@ -93,7 +75,8 @@ def _draw_widths(axes: Axes, curves: pd.DataFrame) -> None:
             markerfacecolor="none",
             label=label,
         )
-    axes.axvline(CRITICAL_BETA, color=GREY, linestyle=":", linewidth=0.8, label=r"$\beta_c$")
+    critical = Lattice("square", int(curves["size"].iloc[0])).critical_beta
+    axes.axvline(critical, color=GREY, linestyle=":", linewidth=0.8, label=r"$\beta_c$")
     axes.set(xlabel=r"inverse temperature $\beta$", ylabel="standard deviation of $E$")
     axes.set_ylim(bottom=0)
     axes.legend(loc="upper left")

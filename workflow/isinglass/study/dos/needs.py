@@ -5,7 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from isinglass.dos.limits import Shape
-from isinglass.dos.sweeps.specs import CurveSpec, Images, UserFile
+from isinglass.dos.loads import LARGEST_ENUMERATED, Scan
+from isinglass.dos.sweeps.pooled import Images, UserFile
+from isinglass.dos.sweeps.specs import CurveSpec
 from isinglass.papers.dos.catalogue import with_exact_twins
 from isinglass.study.dos.settings import DosSettings
 from isinglass.study.tasks import Needs
@@ -31,7 +33,20 @@ def engine_check(sweep: list[CurveSpec], settings: DosSettings) -> Needs:
 
 
 def stored_mb(specs: Sequence[CurveSpec]) -> float:
-    return sum(8e-6 * shape.patterns * shape.features for shape in map(_shape, specs))
+    return sum(_stored_bytes(spec, _shape(spec)) for spec in specs) / 1e6
+
+
+def _stored_bytes(spec: CurveSpec, shape: Shape) -> float:
+    """The patterns, the jackknife's curves, and the examples."""
+    levels = shape.patterns * (256 + spec.examples * shape.weight_count)
+    return 8 * (shape.patterns + spec.test_patterns) * shape.features + levels
+
+
+def capacity(scan: Scan) -> Needs:
+    """Allows a processor three times slower than measured."""
+    moves = 2**scan.features / 4 if scan.features <= LARGEST_ENUMERATED else scan.max_moves
+    seconds = scan.draws * sum(0.02 + 1e-9 * moves * (2 + 0.04 * patterns) for patterns in scan.patterns)
+    return Needs(500 + 32e-6 * scan.features * (scan.patterns[-1] + scan.test_patterns), 5 + 3 * seconds / 60)
 
 
 def _shape(spec: CurveSpec) -> Shape:
@@ -48,10 +63,10 @@ def _shape_of_file(spec: UserFile) -> Shape:
 @cache
 def _read_shape(file: Path, **options: object) -> Shape:
     """Only the reader knows how many values a file holds. If it refuses, the job will say why."""
-    from isinglass.data.user import load_dataset  # pandas would slow down every other plan
+    from isinglass.data.user import read_dataset  # pandas would slow down every other plan
 
     try:
-        return Shape(*load_dataset(file, **options)[0].shape)  # type: ignore[arg-type]
+        return Shape(*read_dataset(file, **options).inputs.shape)  # type: ignore[arg-type]
     except (OSError, ValueError):
         return Shape(1, 1)
 
@@ -70,4 +85,6 @@ def _working_mb(spec: CurveSpec, settings: DosSettings) -> float:
     patterns, features, hidden, classes = _shape(spec)
     cloned = 7000 * classes if isinstance(spec, Images) and spec.clone != "real" else 0
     walkers = max(32, settings.walkers) * (16 * patterns * (hidden + 16) + 4 * max(1, hidden) * features)
-    return 1e-6 * (32 * (patterns + cloned) * features + walkers)
+    # Some hundreds of packed samples of each level, held twice while they are joined, and the examples.
+    samples = patterns * (64 + 4 * spec.examples) * (_shape(spec).weight_count + 256) * spec.is_observed
+    return 1e-6 * (32 * (patterns + spec.test_patterns + cloned) * features + walkers + samples)

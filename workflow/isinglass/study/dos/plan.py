@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from isinglass.dos.sweeps.expansion import families_of
-from isinglass.dos.sweeps.specs import Images, UserFile
+from isinglass.dos.sweeps.pooled import Images, UserFile
 from isinglass.papers.dos.catalogue import FIGURES, OWN_DATA, Sweeps
 from isinglass.study.dos import needs
 from isinglass.study.dos.settings import DosSettings
@@ -26,6 +26,9 @@ class DosPlan:
         self._tabulated: dict[str, Sweeps] = {"curves": {}, "extra_curves": {}}
         for name, sweeps in figures.items():
             self._declare_figure(name, sweeps)
+        self.scans = settings.capacity.scans() if settings.capacity else {}
+        if self.scans:
+            self._declare_capacity()
         for table, targets in (("curves", self.targets), ("extra_curves", self.extras)):
             if self._tabulated[table]:
                 targets.append(layout.results / f"dos/{table}.csv")
@@ -81,6 +84,14 @@ class DosPlan:
         )
 
     @once_per_name
+    def capacity(self, name: str) -> Task:
+        scan = self.scans[name]
+        parameters = scan.plain() | {"seed": self._seed}
+        return self._layout.task(
+            "scan_capacity", f"dos/capacity/{name}.h5", partial(needs.capacity, scan), parameters=parameters
+        )
+
+    @once_per_name
     def table(self, name: str) -> Task:
         figures = self._tabulated[name]
         return self._layout.task(
@@ -109,6 +120,15 @@ class DosPlan:
         if all(map(self._settings.has_full_set, full_sets)):
             (self.targets if drawn.in_paper else self.extras).append(figure)
             self._tabulated["curves" if drawn.in_paper else "extra_curves"][name] = specs
+
+    def _declare_capacity(self) -> None:
+        drawing = Drawing(
+            f"dos.{FIGURES['capacity'].function}",
+            table="dos/plotted/capacity.csv",
+            category=BEYOND,
+            inputs=lambda: {"scans": {name: self.capacity(name) for name in self.scans}},
+        )
+        self.extras.append(self._layout.add_figure("dos_capacity", drawing))
 
     def _shown_in(self, name: str, sweeps: Sweeps) -> dict[str, Any]:
         check = {"check": self.engine_check()} if name == "validation" else {}

@@ -29,7 +29,7 @@ class DosSettings(DosFigures):
     fashion_mnist_url: Url = "http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/"
 
     tolerance: Tolerance = 0.02
-    max_moves: Moves = 10**9
+    max_moves: Moves = 3 * 10**9
     walkers: Annotated[Integer, Field(ge=4, le=256)] = 16
     threads: Count = 4
 
