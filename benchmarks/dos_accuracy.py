@@ -1,5 +1,9 @@
-"""How often the sampler's error bars cover the exact curve, and what observables cost."""
+"""How often the sampler's error bars cover the exact curve, and what observables cost.
 
+Name coverage or observables to run only that.
+"""
+
+import sys
 from collections.abc import Iterator
 from functools import partial
 
@@ -76,5 +80,5 @@ def print_cost_of_observables() -> None:
 
 
 if __name__ == "__main__":
-    print_coverage()
-    print_cost_of_observables()
+    for part in sys.argv[1:] or ("coverage", "observables"):
+        {"coverage": print_coverage, "observables": print_cost_of_observables}[part]()

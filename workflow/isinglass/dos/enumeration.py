@@ -56,6 +56,7 @@ def exact_density_of_states(
     if work > MAX_WORK:
         raise _too_large(shape.weight_count, int(shape.weight_count - np.log2(work / MAX_WORK)))
     observer = checked_observer(model, seed, examples, (problem, labels), test, teacher, overlap)
+    work /= 8  # for the samples, of which a sieve keeps many more than are measured
     keep = observer.samples_for(work) if observer else 0
     counts, samples = _enumerate(parts, shape.patterns, folded, keep, seed, threads)
     with np.errstate(divide="ignore"):

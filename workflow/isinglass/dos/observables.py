@@ -80,7 +80,17 @@ class Observer:
         samples = self._with_mirrors(samples) if folded else samples
         if curve.method == "exact":
             samples = self._independent(samples, curve, folded)
-        return replace(curve, **self._measure(curve, samples[np.lexsort((samples.source, samples.level))]))
+        # Unless the probes can tie, a mirror image gives the opposite answers, so half the levels tell all.
+        reflects = folded and not (self.test and self.test.can_tie and not self.test.shape.hidden)
+        samples = samples[2 * samples.level <= top] if reflects else samples
+        found = self._measure(curve, samples[np.lexsort((samples.source, samples.level))])
+        if reflects:
+            lower = slice((top + 1) // 2)
+            for name, (value, error) in found.items():
+                is_share = name == "test_error" or self.classifier.shape.hidden > 0
+                value[::-1][lower] = value[lower] if name == "overlap" else is_share - value[lower]
+                error[::-1][lower] = error[lower]
+        return replace(curve, **found)
 
     def _with_mirrors(self, samples: Samples) -> Samples:
         assert self.model.mirror is not None

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from isinglass.dos.curve import Counts, Floats, Signs
+from isinglass.seeds import generator
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ class Samples:
         return type(self)(*map(np.concatenate, columns)) if others else self
 
     def names(self) -> Counts:
-        """A number for each sample, which only the same configuration shares."""
-        rows = np.ascontiguousarray(self.bits).view(f"V{self.bits.shape[1]}")[:, 0]
-        return np.unique(rows, return_inverse=True)[1]
+        """A number for each sample, which the same configuration shares. It is the rank of a 64-bit hash."""
+        words = np.pad(self.bits, ((0, 0), (0, -self.bits.shape[1] % 4))).view("<u4")
+        hashes = words @ generator(0, "hash").integers(2**64, size=words.shape[1], dtype=np.uint64)
+        return np.unique(hashes, return_inverse=True)[1]
 
     def distinct(self, most: float) -> Self:
         """Up to `most` different configurations of each level: the latest ones, in the order of the levels."""
