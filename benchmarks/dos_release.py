@@ -25,11 +25,11 @@ RELEASE = "702f786"
 ROOT = Path(__file__).parents[1]
 # The patterns, the hidden units, and the moves to time
 SAMPLED: dict[str, tuple[Any, int, float]] = {
-    "Gaussian, N=41, P=60": (partial(gaussians, 41, 60), 0, 5e7),
-    "Teacher, N=101, P=65": (partial(teacher, 101, 65), 0, 5e7),
-    "MNIST, P=78": (partial(zeros_and_ones, 78), 0, 5e7),
-    "Teacher, N=1,001, P=100": (partial(teacher, 1001, 100), 0, 5e7),
-    "Gaussian, N=100, P=100": (partial(gaussians, 100, 100), 0, 5e7),
+    "Gaussian, N=41, P=60": (partial(gaussians, 41, 60), 0, 1e8),
+    "Teacher, N=101, P=65": (partial(teacher, 101, 65), 0, 1e8),
+    "MNIST, P=78": (partial(zeros_and_ones, 78), 0, 1e8),
+    "Teacher, N=1,001, P=100": (partial(teacher, 1001, 100), 0, 1e8),
+    "Gaussian, N=100, P=100": (partial(gaussians, 100, 100), 0, 1e8),
     "MNIST, P=784": (partial(zeros_and_ones, 784), 0, 2e7),
     "Gaussian, N=100, P=2,000": (partial(gaussians, 100, 2000), 0, 1e7),
     "Teacher, N=101, P=5,000": (partial(teacher, 101, 5000), 0, 1e7),
@@ -39,7 +39,7 @@ SAMPLED: dict[str, tuple[Any, int, float]] = {
     "3 hidden, N=5, P=18": (partial(gaussians, 5, 18), 3, 2e7),
     "25 hidden, N=100, P=140": (partial(gaussians, 100, 140), 25, 2e7),
     "20 hidden, 10 classes, N=100, P=200": (partial(gaussians, 100, 200, 10), 20, 1e7),
-    "Ising model, L=16": (None, 0, 5e7),
+    "Ising model, L=16": (None, 0, 1e8),
 }
 ENUMERATED: dict[str, tuple[Any, int]] = {
     "Teacher, N=29, P=58": (partial(teacher, 29, 58), 0),

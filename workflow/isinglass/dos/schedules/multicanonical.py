@@ -155,17 +155,20 @@ class Multicanonical(Schedule):
         # Long rounds while the end is far off, since each costs a whole curve.
         far_off = min(self.moves // 2, (self.expected_moves - self.moves) // 2) if self._goal.tolerance else 0
         self._walk(max(self.moves // 8, far_off))
-        curve, goal = self.curve(), self._goal
-        if curve.converged:
-            self.finished = True
-            return
-        counted, self.expected_moves = self.moves - self.started, goal.max_moves
-        if goal.tolerance and curve.resolved[curve.seen].all():
-            growth = max(min(curve.rms_error / goal.tolerance, 1e9) ** 2, 1.25)
-            self.expected_moves = int(min(self.started + counted * growth, goal.max_moves))
+        counted = self.moves - self.started
+        if self._goal.tolerance:
+            self._check_progress(counted)
         if self.next_review <= self.moves and not self.finished:
             self.next_review = 2 * self.moves
             self._refine_if_worth_it(counted / (self.expected_moves - self.started))
+
+    def _check_progress(self, counted: int) -> None:
+        curve, goal = self.curve(), self._goal
+        self.finished |= curve.converged
+        self.expected_moves = goal.max_moves
+        if curve.resolved[curve.seen].all():
+            growth = max(min(curve.rms_error / goal.tolerance, 1e9) ** 2, 1.25)
+            self.expected_moves = int(min(self.started + counted * growth, goal.max_moves))
 
     def _help_rare_levels(self) -> None:
         levels, counted = self._ladders[0], self.moves - self.started

@@ -21,8 +21,7 @@ def capacity(scans: Mapping[str, Capacity]) -> Plot:
         for axes, quantity in zip(pair, _PANELS[labels], strict=True):
             plot_capacity(row, axes, quantity)
     letter_panels(grid.flat)
-    measured = pd.concat(scan.to_frame() for row in rows.values() for scan in row).convert_dtypes(
-        convert_floating=False
-    )
+    measured = pd.concat(scan.to_frame() for row in rows.values() for scan in row)
+    measured = measured.astype(dict.fromkeys(measured.select_dtypes(int), "Int64"))
     theory = pd.concat(theory_for(row) for row in rows.values()).astype({"solvable": float})
     return Plot(figure, pd.concat([measured.assign(source="measured"), theory.assign(source="replicas")]))
