@@ -83,7 +83,7 @@ dos:
   # A curve ends when the RMS standard error of ln g is within tolerance and every level is resolved,
   # or after max_moves. Any sweep below may set its own tolerance and max_moves.
   tolerance: 0.02
-  max_moves: 1e9
+  max_moves: 3e9
   walkers: 16  # independent walkers behind each error; most perceptrons round them up to teams of 32
   threads: 4  # for a job with long curves; it never changes a result
 
@@ -92,6 +92,8 @@ dos:
   #   ones      P₁, patterns of the second class (by default, equal shares)
   #   hidden    hidden units; 0, the default, is the perceptron
   #   draws     independent sets of random patterns
+  #   test_patterns  fresh or held-out patterns, for the test error of each level
+  #   examples  networks to keep of each level
   # null switches a sweep or a figure off. docs/configuration.md lists every key.
 
   fig1:  # a row of panels for each sweep
@@ -125,7 +127,6 @@ dos:
     separation: [0, 0.25, 0.5, 0.75, 1, 1.25, 1.5]
     ones: [10, 20, 30]
     draws: 4
-    max_moves: 4e9
   angle:
     features: 41
     patterns: 60
@@ -133,14 +134,12 @@ dos:
     separation: [0.5, 2]
     ones: [10, 20, 30]
     draws: 3
-    max_moves: 4e9
   mislabelling:
     features: 41
     patterns: 60
     flipped: [0, 5, 10, 15, 20, 25, 30]
     separation: [0.5, 1, 1.5]
     draws: 3
-    max_moves: 4e9
 
   # Real digits, and Gaussians with each class's mean times `separation`: gm has the class's covariance,
   # and iso (the paper's 2isoGM) one variance for all pixels.
@@ -167,6 +166,16 @@ dos:
 
   # Beyond the paper (the target extras). A perceptron tells the sign of the magnetisation of Ising snapshots.
   ising: {size: 5, patterns: 40, beta: [0, 0.2, 0.3, 0.35, 0.4, 0.44], gauge: [false, true], draws: 4}
+
+  # The perceptrons that make no error on αN Gaussian patterns, against the replica theory.
+  # For each kind of labels, N: draws. Up to N = 29 they are counted exactly.
+  capacity:
+    alphas: [0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4]
+    random: {13: 1000, 19: 600, 25: 200, 41: 30}
+    teacher: {13: 200, 19: 120, 25: 60, 41: 12}
+
+  # Zeros against ones, drawn as your own data is: with clones, specific heat and test error.
+  generalisation: {data: mnist, side: 10, patterns: 60, clone: [real, gm, iso], draws: 5, test_patterns: 900, examples: 4}
 
   # Your own data: each entry gives figures/dos_NAME.pdf, with its Gaussian clones. See docs/own-data.md.
   datasets:

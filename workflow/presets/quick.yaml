@@ -38,9 +38,9 @@ dos:
   fashion:
     small: {ones: [3, 15, 27, 39, 51, 63, 75]}
     large: {ones: [49, 196, 343]}
-  separation: {separation: [0, 0.5, 1, 1.5], draws: 2, max_moves: null}
-  angle: {angle: [180, 90, 20], draws: 2, max_moves: null}
-  mislabelling: {flipped: [0, 10, 20, 30], draws: 2, max_moves: null}
+  separation: {separation: [0, 0.5, 1, 1.5], draws: 2}
+  angle: {angle: [180, 90, 20], draws: 2}
+  mislabelling: {flipped: [0, 10, 20, 30], draws: 2}
   clones: {ones: [10, 40, 70]}
   validation:
     ising_size: 8
@@ -49,3 +49,8 @@ dos:
     features: {features: [101, 251, 501], draws: 2, max_moves: null}
     patterns: {patterns: [10, 20, 30, 50, 101], draws: 2}
   ising: {beta: [0, 0.3, 0.44], draws: 2}
+  capacity:
+    alphas: [0.2, 0.5, 0.7, 0.9, 1.1, 1.4]
+    random: {13: 60, 19: 40, 25: null, 41: null}
+    teacher: {13: null, 19: 15, 25: null, 41: null}
+  generalisation: {draws: 3, test_patterns: 300}

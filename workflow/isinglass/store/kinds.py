@@ -20,6 +20,7 @@ HOMES = {
     "Probes": "gauge.results",
     "GaugeTest": "gauge.verdict",
     "DensityOfStates": "dos.curve",
+    "Capacity": "dos.capacity",
     "Curve": "dos.sweeps.family",
     "Family": "dos.sweeps.family",
     "ErrorHistory": "dos.sweeps.family",
