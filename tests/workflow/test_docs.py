@@ -6,10 +6,14 @@ import subprocess
 import sys
 import textwrap
 
+import brute_force
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from studies import ROOT
+
+import isinglass as ig
 
 
 def examples(page):
@@ -41,3 +45,18 @@ def test_links_lead_to_files_and_headings():
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
             assert not anchor or anchor in anchors, f"{page.name} links to {path}#{anchor}"
+
+
+def test_the_tutorial_reaches_a_verdict_and_a_best_network(tmp_path):
+    command = [sys.executable, ROOT / "docs/tutorial.py"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
+    assert run.returncode == 0, run.stderr
+    assert ig.load(tmp_path / "gauge_test.h5").verdict == "found"
+    wines = pd.read_csv(tmp_path / "wine.csv").to_numpy()[:60]
+    fewest = np.flatnonzero(brute_force.counts(stats.zscore(wines[:, :-1]), wines[:, -1]))[0]
+    assert f"makes {fewest} errors in training" in run.stdout
+
+
+def test_the_reference_names_every_public_name():
+    text = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`ig\.(\w+)", text)) == set(ig.__all__)

@@ -36,6 +36,7 @@ class Estimate(Generic[Value]):
 
 
 def _concise(value: float, error: float) -> str:
+    error = 0 if error < 1e-12 * abs(value) else error  # only rounding
     if not (math.isfinite(value) and 0 < error < math.inf):
         return f"{value:.4g}" + ("" if error == 0 or not math.isfinite(value) else "(?)")
     leading, exponent = map(int, f"{error:.0e}".split("e"))
