@@ -37,7 +37,9 @@ def plot_capacity(scans: Sequence[Capacity], axes: Axes | None, quantity: str) -
     axes, theory = axes_or_new(axes), theory_for(scans)
     axes.plot(theory["alpha"], theory[quantity], color=BLACK, linewidth=0.9, label=r"replicas, $N\to\infty$")
     capacity = critical_alpha(cast(Labels, scans[0].labels))
-    axes.axvline(capacity, color=GREY, linestyle=":", linewidth=0.8, label=rf"$\alpha$ = {capacity:.3f}")
+    axes.axvline(
+        capacity, ymax=0.45, color=GREY, linestyle=":", linewidth=0.8, label=rf"$\alpha$ = {capacity:.3f}"
+    )
     for scan, color, marker in zip(scans, ordered_colors(len(scans)), cycle(MARKERS)):
         table = scan.to_frame()
         rough = table[table["unconverged"] > 0]
@@ -65,13 +67,13 @@ def plot_capacity(scans: Sequence[Capacity], axes: Axes | None, quantity: str) -
 def _explain_doubts(axes: Axes, table: pd.DataFrame, quantity: str) -> None:
     counts = table[["unconverged", "undecided", "unsolvable", "draws", "tested"]].sum()
     if counts["unconverged"]:
-        label = f"includes unconverged draws ({counts['unconverged']:,} in all)"
+        label = f"with unconverged draws ({counts['unconverged']:,})"
         axes.plot([], [], "o", color=GREY, markerfacecolor="white", label=label)
     if quantity == "solvable" and counts["undecided"]:
         axes.fill_between(
             [], [], color=VERMILION, alpha=0.25, linewidth=0, label=f"undecided ({counts['undecided']:,})"
         )
     if quantity == "entropy" and (empty := counts["unsolvable"] + counts["undecided"]):
-        axes.plot([], [], " ", label=f"no solution found, counted as 0: {empty:,}")
+        axes.plot([], [], " ", label=f"no solution, counted as 0 ({empty:,})")
     if quantity == "test_error" and (untested := counts["draws"] - counts["tested"]):
-        axes.plot([], [], " ", label=f"no solution to test: {untested:,}")
+        axes.plot([], [], " ", label=f"no solution to test ({untested:,})")
