@@ -5,13 +5,12 @@ All come from configurations that the walk or the enumeration kept on its way, s
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from isinglass.dos.curve import DensityOfStates, Floats, Signs
-from isinglass.dos.level_means import Groups
 from isinglass.dos.limits import FEWEST_SAMPLES, MAX_EXAMPLES, check_observed
 from isinglass.dos.problem import checked_teacher, checked_test, whole_number
 from isinglass.dos.samples import Samples
@@ -19,6 +18,9 @@ from isinglass.dos.systems.base import Model
 from isinglass.dos.systems.forward import Classifier, blocks
 from isinglass.estimates import Estimate
 from isinglass.seeds import generator
+
+if TYPE_CHECKING:
+    from isinglass.dos.level_means import Groups
 
 _MOST_SAMPLES = 1024  # of each level
 _RANDOM_PROBES = 256
@@ -111,6 +113,8 @@ class Observer:
         return samples[np.delete(samples.source, dropped)]
 
     def _measure(self, curve: DensityOfStates, samples: Samples) -> dict[str, Any]:
+        from isinglass.dos.level_means import Groups  # SciPy would slow the start of every enumeration
+
         levels = len(curve.energy)
         names = [
             "overlap",
@@ -128,7 +132,7 @@ class Observer:
                     found[name].error[groups.levels] = np.where(curve.resolved[groups.levels], error, np.inf)
         return found
 
-    def _measure_part(self, groups: Groups, weights: Signs) -> dict[str, Estimate]:
+    def _measure_part(self, groups: "Groups", weights: Signs) -> dict[str, Estimate]:
         assert self.classifier
         found, hidden, count = {}, self.classifier.shape.hidden, weights.shape[1]
         if self._probes:
