@@ -100,6 +100,7 @@ def compare_efficiency(versions: list[Version]) -> None:
     measure.print_header("error² × seconds × 10⁶", RELEASE, "Now", "Ratio")
     for name, title, levels, runs, options in (
         ("MNIST, P=78", "all levels, tolerance 0.02", slice(None), 64, {}),
+        ("MNIST, P=78", "all levels, tolerance 0.01", slice(None), 64, {"tolerance": 0.01}),
         ("Teacher, N=101, P=65", "ln g(0)", slice(1), 32, {"tolerance": 0, "max_moves": 2e8}),
     ):
         costs = []

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.dos.limits import MAX_ENUMERATED_WEIGHTS
-from isinglass.seeds import generator
+from isinglass.seeds import generator, random_signs
 
 Integers = NDArray[np.signedinteger]
 Reals = NDArray[np.float64]
@@ -103,7 +103,7 @@ def _coarsened_if_harmless(fine: Integers) -> Integers:
     coarse = np.rint(fine * (_COARSE_SCALE / np.abs(fine).max(axis=1, keepdims=True)))
     even = np.flatnonzero(coarse.sum(axis=1) % 2 == 0)
     coarse[even, np.abs(coarse[even]).argmax(axis=1)] += 1
-    probes = generator(0, "probes").choice([-1.0, 1.0], (fine.shape[1], min(2**16 // len(fine), 256)))
+    probes = random_signs(generator(0, "probes"), fine.shape[1], min(2**16 // len(fine), 256)).astype(float)
     changed = (fine.astype(np.float64) @ probes >= 0) != (coarse @ probes >= 0)
     harmless = changed.sum() <= 1 + _TOLERATED_SIGN_CHANGES * changed.size and changed.sum(axis=1).max() <= 2
     return coarse.astype(np.int64) if harmless else fine

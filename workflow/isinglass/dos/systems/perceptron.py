@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from isinglass.dos.curve import Counts, Signs
 from isinglass.dos.systems.base import Model, Team
-from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier
+from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier, blocks
 from isinglass.dos.systems.integers import Integers, narrowest_type
 from isinglass.dos.systems.swaps import MOST_FEATURES, swaps
 from isinglass.dos.systems.witnesses import witnesses
@@ -36,8 +36,10 @@ from isinglass.kernels.lanes import (
     total,
     where,
 )
+from isinglass.seeds import generator
 
 _UNROLLED = 4
+_MOST_REPEATS = 4
 # A team's fields are LANES times one walker's. Once they outgrow the second cache, a lone walker is faster,
 # until the patterns outgrow the last cache and a team gains by reading them once for all.
 _SMALL_FIELD_BYTES = 12288
@@ -54,9 +56,10 @@ class PerceptronTeam(NamedTuple):
     columns: NDArray[np.number]  # (move, pattern): σξᵢ, the field of W plus that of −W, and σ(ξᵢ − s ξⱼ)
     swaps: Counts
     negation: int  # the number of that move, or −1
+    order: Counts  # the moves of a sweep
 
     def choose(self, turn: int, step: int, bits: int) -> int:
-        return turn
+        return self.order[np.uintp(turn)]
 
     def propose(self, move: int, levels: Vector) -> Vector:
         fields, undo = self.fields, load(self.undo, 0)
@@ -185,6 +188,20 @@ def half_fields(classifier: Classifier, configurations: Signs) -> NDArray[np.int
     return np.where(classifier.targets, fields, -fields - 1) >> 1
 
 
+def _sweep(classifier: Classifier) -> Counts:
+    """Features that move the fields more than most come round more often, and then in no spatial order."""
+    parts = (classifier.scaled[block].astype(np.float64) for block in blocks(*classifier.patterns.shape))
+    sizes = np.sqrt(sum((part**2).sum(axis=0) for part in parts))
+    repeats = (sizes // max(1, np.quantile(sizes, 0.25))).clip(1, _MOST_REPEATS)
+    if repeats.max() == 1:
+        return np.arange(len(sizes))
+    features = np.arange(len(sizes)).repeat(repeats.astype(int))
+    rounds = np.arange(len(features)) - np.searchsorted(features, features)
+    return features[
+        np.argsort((rounds + generator(0, "sweep").random(len(sizes))[features]) / repeats[features])
+    ]
+
+
 def perceptron_model(classifier: Classifier, in_teams: bool = False, swapping: bool = False) -> Model:
     patterns, features = classifier.patterns.shape
     ones = np.ones((1, features), np.int8)
@@ -199,8 +216,10 @@ def perceptron_model(classifier: Classifier, in_teams: bool = False, swapping: b
         columns = aligned(np.broadcast_to(field_sums, (turns, patterns)), kind, padded)
         columns[:features, :patterns] = signed
         columns[first_swap:] = columns[pairs[:, 0]] - pairs[:, 2:].astype(kind) * columns[pairs[:, 1]]
+        order = np.append(_sweep(classifier), np.arange(features, turns))
         by_move = np.pad(pairs, ((first_swap, 0), (0, 0)))
-        team_size, new_team = LANES, partial(_new_team, classifier, columns, by_move)
+        team_size, new_team = LANES, partial(_new_team, classifier, columns, by_move, order)
+        turns = len(order)
     else:
         columns = in_blocks(signed_patterns(classifier).T, classifier.patterns.dtype)
         field_sums = in_blocks(field_sums, field_type(classifier))[0]
@@ -225,7 +244,7 @@ def perceptron_model(classifier: Classifier, in_teams: bool = False, swapping: b
 
 
 def _new_team(
-    classifier: Classifier, columns: NDArray[np.number], by_move: Counts, configurations: Signs
+    classifier: Classifier, columns: NDArray[np.number], by_move: Counts, order: Counts, configurations: Signs
 ) -> PerceptronTeam:
     fields = aligned(half_fields(classifier, configurations), columns.dtype, columns.shape[1])
     return PerceptronTeam(
@@ -235,6 +254,7 @@ def _new_team(
         last=np.zeros(1, np.uintp),
         columns=columns,
         swaps=by_move,
+        order=order,
         negation=classifier.shape.features if classifier.can_tie else -1,
     )
 
