@@ -4,8 +4,8 @@ import brute_force
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal, assert_equal
-from scipy.special import logsumexp
-from scipy.stats import binom, norm
+from scipy.special import expit, logsumexp
+from scipy.stats import norm
 
 import isinglass as ig
 from isinglass.dos.problem import checked_problem
@@ -20,26 +20,28 @@ def plateau(features, height, patterns=40, noise=1.0, spread=5.0):
     return np.c_[scores, random.normal(height, spread, patterns)], labels
 
 
-def tilted_estimate(inputs, labels, tilt):
-    """ln p(E) and its error from independent weights that each lean to +1, which is another route entirely."""
-    random, count, free = np.random.default_rng(1), 200_000, inputs.shape[1] - 1
-    weights = np.where(random.random((count, free + 1)) < [*[tilt] * free, 0.5], 1, -1)
-    ups = (weights[:, :free] > 0).sum(axis=1)
-    ratios = binom.logpmf(ups, free, 0.5) - binom.logpmf(ups, free, tilt)
-    energies = ((weights.astype(float) @ inputs.T >= 0) != (labels > 0)).sum(axis=1)
-    return lambda level: (
-        logsumexp(ratios[energies == level]) - np.log(count),
-        np.exp(logsumexp(2 * ratios[energies == level]) / 2 - logsumexp(ratios[energies == level])),
-    )
+def tilted_estimate(inputs, labels, level, tilt):
+    """ln p(E) and its error by importance sampling, which is another route entirely.
+
+    The large feature's weight wrongs one class, and independent weights lean towards that class's patterns.
+    """
+    random, count, ratios = np.random.default_rng(1), 30_000, []
+    for last in (-1, 1):
+        lean = -last * tilt * inputs[labels == -last, :-1].mean(axis=0)
+        weights = np.where(random.random((count, len(lean))) < expit(2 * lean), 1.0, -1.0)
+        energies = ((weights @ inputs[:, :-1].T + last * inputs[:, -1] >= 0) != (labels > 0)).sum(axis=1)
+        ratios.extend(np.log(np.cosh(lean)).sum() - weights[energies == level] @ lean)
+    ln_sum = logsumexp(ratios)
+    return ln_sum - np.log(2 * count), np.exp(logsumexp(2 * np.array(ratios)) / 2 - ln_sum)
 
 
-@pytest.mark.parametrize(("features", "height", "level", "tilt"), [(250, 170, 0, 0.88), (100, 70, 19, 0.7)])
+@pytest.mark.parametrize(("features", "height", "level", "tilt"), [(250, 170, 10, 0.8), (100, 70, 19, 0.45)])
 def test_one_large_feature_hides_no_level_from_a_perceptron(features, height, level, tilt):
     data = plateau(features, height)
     curve = ig.density_of_states(*data)
     assert curve.converged and curve.resolved.all()
-    truth, error = tilted_estimate(*data, tilt)(level)
-    assert error < 0.35
+    truth, error = tilted_estimate(*data, level, tilt)
+    assert error < 0.2
     assert abs(curve.ln_p[level] - truth) < 4 * np.hypot(error, curve.error[level])
 
 
