@@ -49,7 +49,7 @@ def reconstruction_errors(scores: Scores, published: bool = False) -> Plot:
     ours = f"{100 * fraction:.1f}" + (f" ± {100 * error:.1f}" if error > 0 else "")
     quote = f" (paper: over {paper:.0%})" * published
     axes.set_title(
-        f"Perfect: {ours}% of {len(wrong):,} trial{'s' * (len(wrong) > 1)}{quote}", fontsize="medium"
+        f"Perfect: {ours}% of {len(wrong):,} trial{'s' * (len(wrong) > 1)}{quote}", fontsize="small"
     )
     head_figure(figure, {"The network": scores})
     panels = {"main": (width, counts), "inset": (1, near_zero)}
