@@ -89,9 +89,9 @@ def sample(data: Data, runs: int, **options: Any) -> tuple[float, float, float]:
     return float(variance), seconds, float(np.mean([curve.moves for curve in curves]))
 
 
-def compare_efficiency(name: str, data: Data, teams: int, runs: int) -> None:
+def compare_efficiency(name: str, data: Data, runs: int) -> None:
     """Each classic walker is one whole Wang-Landau run. It is not charged for waiting on the rest of its team."""
-    variance, _, moves = sample(data, teams, schedule="classic", max_moves=10**12)
+    variance, _, moves = sample(data, 1, schedule="classic", max_moves=10**12)
     variance, moves = variance * WALKERS, round(moves / WALKERS)
     busy = partial(ig.density_of_states, *data, schedule="classic", walkers=WALKERS, max_moves=moves)
     seconds = measure.cpu_seconds(busy)
@@ -112,9 +112,8 @@ def main() -> None:
     compare_speed("MNIST, P=784", large)
     title = "RMS error of ln g, time (ratio of 1/(error² × time))"
     measure.print_header(title, "Classic", "Default, as many moves", "Default, tolerance 0.02")
-    compare_efficiency("MNIST, P=78", small, teams=2, runs=48)
-    compare_efficiency("MNIST, P=784", large, teams=1, runs=8)
-    compare_efficiency("Teacher, N=251, P=25", teacher(251, 25), teams=2, runs=96)
+    compare_efficiency("MNIST, P=78", small, runs=24)
+    compare_efficiency("Teacher, N=251, P=25", teacher(251, 25), runs=48)
 
 
 if __name__ == "__main__":
