@@ -38,7 +38,6 @@ from isinglass.kernels.lanes import (
 )
 from isinglass.seeds import generator
 
-_UNROLLED = 4
 _MOST_REPEATS = 4
 # A team's fields are LANES times one walker's. Once they outgrow the second cache, a lone walker is faster,
 # until the patterns outgrow the last cache and a team gains by reading them once for all.
@@ -67,13 +66,10 @@ class PerceptronTeam(NamedTuple):
         errors = sign_bit(filled(0, fields))
         if move != self.negation:
             factor = converted(_flipping(self.weights, self.swaps, move) * -1, fields)
-            for group in range(len(fields) // _UNROLLED):
-                for member in range(_UNROLLED):
-                    pattern = np.uintp(group * _UNROLLED + member)
-                    field = add_product(load(fields, pattern), undo, old[pattern])
-                    field = add_product(field, factor, new[pattern])
-                    store(fields, pattern, field)
-                    errors = errors + sign_bit(field)
+            for row in range(len(fields)):
+                field = add_product(add_product(load(fields, row), undo, old[row]), factor, new[row])
+                store(fields, row, field)
+                errors = errors + sign_bit(field)
         else:
             for row in range(len(fields)):
                 field = filled(new[row], fields) - add_product(load(fields, row), undo, old[row])
@@ -211,10 +207,9 @@ def perceptron_model(classifier: Classifier, in_teams: bool = False, swapping: b
     new_team: Callable[[Signs], Team]
     field_bytes = patterns * np.dtype(kind).itemsize
     if in_teams or field_bytes <= _SMALL_FIELD_BYTES or classifier.patterns.nbytes >= _LARGE_PATTERN_BYTES:
-        padded = -(-patterns // _UNROLLED) * _UNROLLED
         signed, first_swap = signed_patterns(classifier).T, features + classifier.can_tie
-        columns = aligned(np.broadcast_to(field_sums, (turns, patterns)), kind, padded)
-        columns[:features, :patterns] = signed
+        columns = aligned(np.broadcast_to(field_sums, (turns, patterns)), kind)
+        columns[:features] = signed
         columns[first_swap:] = columns[pairs[:, 0]] - pairs[:, 2:].astype(kind) * columns[pairs[:, 1]]
         order = np.append(_sweep(classifier), np.arange(features, turns))
         by_move = np.pad(pairs, ((first_swap, 0), (0, 0)))
@@ -246,10 +241,9 @@ def perceptron_model(classifier: Classifier, in_teams: bool = False, swapping: b
 def _new_team(
     classifier: Classifier, columns: NDArray[np.number], by_move: Counts, order: Counts, configurations: Signs
 ) -> PerceptronTeam:
-    fields = aligned(half_fields(classifier, configurations), columns.dtype, columns.shape[1])
     return PerceptronTeam(
         weights=aligned(configurations.T, np.int8),
-        fields=aligned(fields.T, columns.dtype),
+        fields=aligned(half_fields(classifier, configurations).T, columns.dtype),
         undo=aligned(np.zeros((1, LANES)), columns.dtype),
         last=np.zeros(1, np.uintp),
         columns=columns,
