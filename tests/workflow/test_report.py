@@ -3,7 +3,11 @@ import json
 import re
 import shutil
 
+import yaml
 from studies import REFERENCE, REFERENCE_TARGETS, ROOT, Study
+
+from isinglass.study.config import Study as Config
+from isinglass.study.plan import Plan
 
 
 def variable(page, name):
@@ -26,8 +30,10 @@ def test_one_offline_page_holds_the_figures_their_captions_and_the_tables(tmp_pa
     assert "<td>fnn_perfect_fraction</td>" in variable(page, "workflow_desc")
 
 
-def test_every_figure_of_the_default_study_has_a_caption(study):
-    (study.folder / "overlay.yaml").write_text("{}")
-    figures = re.findall(r"^draw_(\w+)", study.run("--list-rules").stdout, re.M)
-    assert len(figures) > 25
-    assert [name for name in figures if not (ROOT / f"workflow/report/{name}.rst").is_file()] == []
+def test_every_figure_of_the_default_study_has_a_caption_and_no_caption_is_idle():
+    drawings = Plan(Config(**yaml.safe_load((ROOT / "config.yaml").read_text())), ROOT).layout.drawings
+    rules = "".join(path.read_text() for path in [ROOT / "Snakefile", *ROOT.glob("workflow/rules/*.smk")])
+    used = {drawing.caption or name for name, drawing in drawings.items()} | set(
+        re.findall(r"(\w+)\.rst", rules)
+    )
+    assert len(drawings) > 25 and used == {path.stem for path in ROOT.glob("workflow/report/*.rst")}
