@@ -1,6 +1,7 @@
 """Imports run one way, and the public names are there for editors and type checkers."""
 
 import ast
+import inspect
 import subprocess
 import sys
 
@@ -62,3 +63,8 @@ def test_mypy_knows_the_public_names(tmp_path):
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--no-site-packages", script]
     report = subprocess.run(command, cwd=PACKAGE.parents[1], capture_output=True, text=True).stdout
     assert 'incompatible type "str"; expected "int"' in report and 'no attribute "lod"' in report
+
+
+def test_help_shows_types_as_they_are_written():
+    signatures = {name: str(inspect.signature(getattr(ig, name))) for name in ig.__all__}
+    assert [name for name, signature in signatures.items() if "numpy." in signature] == []

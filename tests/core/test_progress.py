@@ -65,3 +65,11 @@ def test_a_notebook_shows_the_bar_although_it_is_no_terminal(clock, monkeypatch)
     clock.step = 2
     ig.sample_ising(4, 0.3, 5, 1, 10)
     assert "sampling" in stream.getvalue()
+
+
+def test_a_bar_within_another_writes_no_control_codes_into_a_log(clock):
+    report_as_lines("job", log := io.StringIO())
+    with progress(2, "curves", "curves"), progress(2, "walking", "moves") as inner:
+        clock.now += 40
+        inner.update()
+    assert "walking 50%" in log.getvalue() and "\x1b" not in log.getvalue()

@@ -1,5 +1,7 @@
 """A value with its standard error, for every study."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -25,7 +27,7 @@ class Estimate(Generic[Value]):
     def __iter__(self) -> Iterator[Value]:
         return iter((self.value, self.error))
 
-    def __getitem__(self, index: int | slice | np.ndarray) -> "Estimate":
+    def __getitem__(self, index: int | slice | np.ndarray) -> Estimate:
         return Estimate(np.asarray(self.value)[index], np.asarray(self.error)[index])
 
     def __repr__(self) -> str:

@@ -29,6 +29,7 @@ def report_as_lines(label: str, *streams: TextIO) -> None:
         mininterval=SECONDS_BETWEEN_LINES,
         maxinterval=float("inf"),
         miniters=0,
+        position=0,  # or a bar within another would move the cursor
         bar_format="{desc} {percentage:.0f}%, {elapsed} gone, about {remaining} left{postfix}",
     )
 

@@ -1,5 +1,7 @@
 """What the search for the critical point stores."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -92,7 +94,7 @@ class CriticalPoint:
             [f"Critical point of the {self.lattice} lattice, from L = {self.sizes.tolist()}", *lines]
         )
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         import pandas as pd
 
         rows = [
@@ -102,7 +104,7 @@ class CriticalPoint:
         ]
         return pd.DataFrame(rows, columns=["quantity", "exact", "value", "error"])
 
-    def plot(self, ax: "Axes | None" = None, method: str = "ferro") -> "Axes":
+    def plot(self, ax: Axes | None = None, method: str = "ferro") -> Axes:
         """Each size's curve against temperature; `method` is "ferro", "gauge" or "binder"."""
         from isinglass.plots.criticality import draw_curves
 

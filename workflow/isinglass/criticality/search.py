@@ -1,5 +1,7 @@
 """The critical point in one call."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from isinglass.criticality.parameters import Scaling

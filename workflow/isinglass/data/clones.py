@@ -1,5 +1,7 @@
 """Gaussian clones of labelled data, which keep only its lowest moments."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Literal

@@ -1,5 +1,7 @@
 """A user's own Monte Carlo snapshots, from NPZ, HDF5 or MATLAB files, or from mcising's results."""
 
+from __future__ import annotations
+
 import json
 import math
 import re

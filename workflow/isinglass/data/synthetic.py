@@ -1,5 +1,7 @@
 """Synthetic patterns: a teacher's, random ones, and two Gaussians."""
 
+from __future__ import annotations
+
 from typing import Annotated, Self
 
 import numpy as np

@@ -1,5 +1,7 @@
 """A user's own labelled patterns, from a table, a workbook or a file of arrays."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Sequence
 from pathlib import Path

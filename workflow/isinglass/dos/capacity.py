@@ -1,5 +1,7 @@
 """The perceptrons that make no error, over many draws of Gaussian patterns and a range of loads α = P/N."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -57,7 +59,7 @@ class Capacity(Brief):
             | as_columns(measured)
         )
 
-    def plot(self, ax: "Axes | None" = None, quantity: str = "entropy") -> "Axes":
+    def plot(self, ax: Axes | None = None, quantity: str = "entropy") -> Axes:
         """Draw the entropy, solvable or test_error against α with standard errors, beside the theory."""
         from isinglass.plots.capacity import plot_capacity
 

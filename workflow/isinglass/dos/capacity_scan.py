@@ -1,5 +1,7 @@
 """Measuring the capacity: small perceptrons are enumerated, and larger ones sampled."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 

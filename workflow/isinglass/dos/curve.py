@@ -1,5 +1,7 @@
 """The result of sampling or enumeration: one density of states."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -74,7 +76,7 @@ class DensityOfStates:
         """Those that were measured, by name."""
         return {name: estimate for name in OBSERVABLES if (estimate := getattr(self, name)) is not None}
 
-    def thermodynamics(self, betas: ArrayLike) -> "pd.DataFrame":
+    def thermodynamics(self, betas: ArrayLike) -> pd.DataFrame:
         """A row for each β: energy, entropy, free_energy and specific_heat, as totals, each with its _error.
 
         `resolved` is false where levels that are not resolved carry weight; the errors are then infinite.
@@ -83,14 +85,14 @@ class DensityOfStates:
 
         return thermodynamics(self, betas)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each level."""
         import pandas as pd
 
         columns = {name: getattr(self, name) for name in ("energy", "ln_g", "ln_p", "error", "resolved")}
         return pd.DataFrame(columns | as_columns(self.observables))
 
-    def plot(self, ax: "Axes | None" = None, quantity: str = "ln_g", **line: object) -> "Axes":
+    def plot(self, ax: Axes | None = None, quantity: str = "ln_g", **line: object) -> Axes:
         """Draw ln_g, ln_p or an observable against the energy, with a band of two standard errors.
 
         Crosses mark levels that are not resolved. Other keywords, such as color and label, style the line.

@@ -1,5 +1,7 @@
 """Exact densities of states of small networks, by visiting every configuration, and of the Ising model."""
 
+from __future__ import annotations
+
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice, product

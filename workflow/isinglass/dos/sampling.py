@@ -1,5 +1,7 @@
 """Densities of states by flat-histogram sampling: the public functions."""
 
+from __future__ import annotations
+
 import math
 import time
 from collections.abc import Callable

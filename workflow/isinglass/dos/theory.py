@@ -4,6 +4,8 @@ For random labels it is that of Krauth and Mézard (1989), and for a ±1 teacher
 the entropy reaches 0, random labels become unsolvable, and the teacher becomes the only solution.
 """
 
+from __future__ import annotations
+
 from functools import cache
 from typing import Literal
 

@@ -1,5 +1,7 @@
 """The whole gauge test in one call, by the same steps as the workflow's rules."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Stored trials as a DataFrame, or as plain Keras models."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,7 +35,7 @@ def _experiment(block: Identity) -> Identity:
     return replace(block, parameters={**block.parameters, "block": None})
 
 
-def load_model(experiment: PathLike, trial: int, build: Builder | None = None) -> "keras.Model":
+def load_model(experiment: PathLike, trial: int, build: Builder | None = None) -> keras.Model:
     """A trained trial as a plain Keras model, from a folder such as results/gauge/fnn/gauges1 or a file in it.
 
     The model takes gauged spins of shape (batch, L, L, 1), with a third L on the cubic lattice. For a network

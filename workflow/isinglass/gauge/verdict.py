@@ -1,5 +1,7 @@
 """The outcome of the gauge test for one network."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -80,7 +82,7 @@ class GaugeTest:
         }
         return pd.DataFrame([row])
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """The two accuracies and the bonds found, as bars with their errors."""
         from isinglass.plots.verdict import draw_test
 

@@ -5,6 +5,8 @@ k unsatisfied bonds. Q on a circle in the complex plane is the characteristic fu
 gives the whole distribution of the energy in double precision.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

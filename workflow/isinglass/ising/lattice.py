@@ -31,7 +31,6 @@ _KINDS = {
     # No exact solution is known; these are the accepted numerical values.
     "cubic": _Kind(((0, 0, 1), (0, 1, 0), (1, 0, 0)), 128, 1 / 4.511523, 0.630),
 }
-CRITICAL_BETA = _KINDS["square"].critical_beta
 
 
 @dataclass(frozen=True)

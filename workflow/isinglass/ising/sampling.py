@@ -1,5 +1,7 @@
 """Markov chains of Swendsen-Wang sweeps: thermalise, take snapshots, and measure the autocorrelation."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

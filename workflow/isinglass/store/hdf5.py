@@ -7,6 +7,8 @@ HDF5's checksums leave out text, scalars and indices, where damage can change va
 So a CRC-32 of the whole file follows HDF5's last byte. Other programs ignore it, or drop it if they write.
 """
 
+from __future__ import annotations
+
 import dataclasses
 import json
 import os
