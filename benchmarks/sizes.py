@@ -89,6 +89,43 @@ def library_runs(scratch: Path) -> None:
         library(work, f"ig.density_of_states({data}, {hidden}, tolerance=0, max_moves=10**7)", scratch)
 
 
+def experiment_runs(scratch: Path) -> None:
+    """Each at a usual size, and with ten times the work."""
+    own = "lambda L, k: keras.Sequential([K.Flatten(), K.Dense(8, 'relu'), K.Dense(k)])"
+    for name, network, size, samples in [
+        ("dense", "'dense'", 20, 2000),
+        ("dense", "'dense'", 20, 20_000),
+        ("dense", "'dense'", 64, 2000),
+        ("convolutional", "'convolutional'", 20, 2000),
+        ("a user's network", own, 20, 2000),
+    ]:
+        data = f"np.concatenate([ig.sample_ising({size}, b, {samples}, 8, 500) for b in B]), np.repeat(B, {samples})"
+        code = f"import keras; K = keras.layers; B = [0.2, 0.35, 0.5]; ig.gauge_test({network}, {data})"
+        library(f"`gauge_test`: {name}, L={size}, 3 × {samples:,} samples, 8 trials", code, scratch)
+    for sizes in ([10, 14, 18], [30, 44, 58]):
+        library(f"`critical_point`: L={sizes}", f"ig.critical_point({sizes})", scratch)
+    for rows in (6000, 60_000):
+        save = f"np.savez('s{rows}', X=normal(size=({rows}, 1600)) > 0, T=1 + np.arange({rows}) % 20)"
+        subprocess.run([sys.executable, "-c", PRELUDE + save], cwd=scratch, check=True)
+        library(f"`load_snapshots`: {rows:,} of L=40", f"ig.load_snapshots('s{rows}.npz')", scratch)
+        ising = {"snapshots": {"file": str(scratch / f"s{rows}.npz")}}
+        workflow(
+            "`samples`: that file's 20 temperatures", "samples", scratch / f"snapshots{rows}", ising=ising
+        )
+    for tested in (1000, 10_000):
+        data = f"x, y = ig.gaussian_patterns(61, {tested + 40}, 0.5); n = len(y) // 40"
+        code = (
+            f"{data}; ig.density_of_states(x[::n], y[::n], test=(x, y), examples=8).thermodynamics(range(50))"
+        )
+        library(f"`density_of_states`: N=61, P=40, {tested:,} test patterns, thermodynamics", code, scratch)
+    for features in (30, 33):
+        code = f"ig.exact_density_of_states(*ig.random_patterns({features}, 45))"
+        library(f"`exact_density_of_states`: N={features}, P=45", code, scratch)
+    for draws in (20, 200):
+        code = f"ig.perceptron_capacity(21, [0.5, 0.75, 1], {draws})"
+        library(f"`perceptron_capacity`: N=21, 3 loads, {draws} draws", code, scratch)
+
+
 def write_large_table(path: Path) -> None:
     table = np.column_stack([np.random.default_rng(0).normal(size=(27_000, 500)), np.arange(27_000) % 2])
     header = ",".join([*(f"x{column}" for column in range(500)), "class"])
@@ -120,13 +157,12 @@ def file_runs(scratch: Path) -> None:
         scratch,
     )
     run("Command", "`init`", [command, "init", "study"], scratch)
-    run("Snakemake", "Dry run of `all`", [sys.executable, "-m", "snakemake", "--dry-run"], scratch / "study")
 
 
 def main() -> None:
     measure.print_header("Through", "Work", "CPU seconds", "Largest process, GB")
     with tempfile.TemporaryDirectory() as scratch:
-        for runs in (gauge_runs, library_runs, file_runs):
+        for runs in (gauge_runs, library_runs, experiment_runs, file_runs):
             runs(Path(scratch))
 
 
