@@ -53,6 +53,7 @@ def dry_run(study: str, overlay: dict) -> None:
         for task in (
             *figures,
             plan.gauge.summary(),
+            plan.criticality.summary(),
             plan.dos.table("curves"),
             plan.dos.table("extra_curves"),
         ):
