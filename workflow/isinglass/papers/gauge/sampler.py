@@ -58,7 +58,7 @@ def overview(samples: list[IsingSamples]) -> Plot:
         )
         axes.set_ylabel(label)
     for axes in panels[2:]:
-        axes.set(xlabel="Inverse temperature β", ylim=(0, None))
+        axes.set(xlabel="Inverse temperature β", ylim=(0, 1.1 * axes.get_ylim()[1]))
     figure.suptitle(f"{literal(first.origin)}: {first.lattice} lattice, $L={first.size}$", fontsize="medium")
     letter_panels(panels)
     return Plot(figure, table)
