@@ -1,6 +1,7 @@
 """Samples of other lattices, and from a user's file."""
 
 import json
+import re
 
 import h5py
 import numpy as np
@@ -41,6 +42,25 @@ def test_a_users_file_becomes_samples_that_say_where_they_came_from(study):
     assert table.test_samples.to_dict() == {0.4: 20, 0.5: 10}
     assert table.autocorrelation_time.tolist() == pytest.approx([0.5, 0.5], abs=0.5)
 
+    study.run("figures/fig1.pdf")
+    (study.folder / "results/ising/beta0.5.h5").unlink()
+    assert study.planned("figures/samples.pdf") == {"import_snapshots": 1}
+    assert study.planned("figures/fig1.pdf", "figures/samples.pdf", "figures/fig12.pdf") == {
+        "import_snapshots": 1,
+        "train_block": 1,
+        "score_trials": 1,
+        "draw_fig12": 1,
+    }
+
     np.savez(study.folder / "mine.npz", X=2 * spins, T=temperatures)
     refusal = study.run("figures/samples.pdf", check=False).stdout
     assert "Error in the config" in refusal and "must be all ±1" in refusal
+
+
+def test_every_job_on_a_cluster_has_the_memory_to_read_the_snapshots_as_it_plans(study):
+    spins = np.random.default_rng(0).integers(2, size=(2400, 128, 128), dtype=np.int8)
+    np.savez(study.folder / "mine.npz", X=spins, T=np.repeat([2.0, 3.0], 1200))
+    study.configure(ising={"snapshots": {"file": "mine.npz"}})
+    plan = study.run("figures/fig12.pdf", "--dry-run", "--jobs", 4).stdout
+    requests = list(map(int, re.findall(r"\bmem_mb=(\d+)", plan)))
+    assert len(requests) == 4 and min(requests) > 700 + 8 * spins.size / 1e6  # as if they were float64

@@ -20,7 +20,7 @@ except ValidationError as error:
     refuse(*explain(error))
 
 plan = Plan(study, Path(workflow.basedir))
-jobs_of = partial(Jobs, Scheduler(workflow))
+jobs_of = partial(Jobs, Scheduler(workflow, plan.own_mb))
 RESULTS, FIGURES = plan.layout.results, plan.layout.figures
 LOGS = RESULTS / "logs"
 

@@ -1,28 +1,26 @@
 # Samples at each temperature, from a user's file or from our sampler.
 
-samples = jobs_of(plan.ising.samples)
+samples, imported = map(jobs_of, (plan.ising.samples, plan.ising.imported))
 
 
 if study.ising.snapshots:
 
     rule import_snapshots:
-        """One temperature of a user's file, split into training and test samples."""
+        """Each temperature of a user's file, split into training and test samples."""
         input:
-            samples.inputs,
+            imported.inputs,
         output:
-            RESULTS / "ising/beta{beta}.h5",
+            plan.ising.imported().files.products,
         log:
-            LOGS / "import_snapshots/beta{beta}.log",
-        wildcard_constraints:
-            beta=r"\d[\d.e+-]*",
+            LOGS / "import_snapshots.log",
         conda:
             "../../envs/sampling.yaml"
         threads: 1
         resources:
-            mem_mb=samples.mem_mb,
-            runtime=samples.runtime,
+            mem_mb=imported.mem_mb,
+            runtime=imported.runtime,
         params:
-            order=samples.order,
+            order=imported.order,
         script:
             "../scripts/import_snapshots.py"
 

@@ -1,11 +1,11 @@
 from pathlib import Path
 
 from isinglass.data.snapshots import load_snapshots
-from isinglass.ising.snapshots import split_chain
+from isinglass.ising.snapshots import split_snapshots
 from isinglass.study.job import running
 
 with running() as job:
-    names, beta, lattice = (job.parameters[key] for key in ("snapshots", "beta", "lattice"))
+    names, lattice = job.parameters["snapshots"], job.parameters["lattice"]
     file = Path(names["file"])
-    spins, betas = load_snapshots(file, names["spins"], names["temperature"], names["beta"], lattice)
-    job.save(split_chain(spins[betas == beta], beta, lattice, origin=file.name))
+    snapshots = load_snapshots(file, names["spins"], names["temperature"], names["beta"], lattice)
+    job.save(*split_snapshots(*snapshots, lattice, origin=file.name))

@@ -18,6 +18,7 @@ from isinglass.ising.lattice import Lattice, Spins
 from isinglass.store.files import PathLike
 
 FEWEST_SAMPLES = 10  # at each temperature
+_SPINS_AT_ONCE = 1 << 18
 _SAME_TEMPERATURE = 1e-6  # relative: a few roundings of a float32
 _USUAL_NAME = re.compile(r"(.*/)?(t|temps?|temperatures?|(?P<beta>betas?|β))", re.I)
 _MCISING_NAME = re.compile(r"T=[\d.]+/(configurations|energy)")
@@ -84,6 +85,7 @@ def _named_arrays(
     values = read_array(arrays, scale)
     is_beta = bool(usual[0]["beta"]) if given is None else beta is not None
     if spins is None:
+        arrays = dict(arrays)  # an NPZ file would unpack them anew for each look
         stacks = [name for name in names if sum(n > 1 for n in arrays[name].shape) > 1]
         if len(stacks) != 1:
             raise ValueError(f"name one of its arrays {names[:12]} as `spins`")
@@ -126,13 +128,18 @@ def _shaped(spins: NDArray, lattice: str) -> NDArray:
 def _signs(spins: NDArray) -> Spins:
     if spins.dtype.kind not in "biuf":
         raise ValueError(f"the spins must be numbers, not {spins.dtype}")
-    up, down = spins == 1, -1 if (spins == -1).any() else 0
-    if not (sound := up | (spins == down)).all():
-        first = np.unravel_index(sound.argmin(), spins.shape)
-        raise ValueError(
-            f"the spins must be all ±1, or all 0 and 1, but sample {first[0]} holds {spins[first]}"
-        )
-    return np.ascontiguousarray(up).view(np.int8) * np.int8(2) - np.int8(1)
+    down = -1 if np.fmin.reduce(spins, axis=None) < 0 else 0
+    signs = np.empty(spins.shape, np.int8)
+    step = -(-_SPINS_AT_ONCE // spins[0].size)
+    for start in range(0, len(spins), step):
+        part = spins[start : start + step]
+        if not (sound := (up := part == 1) | (part == down)).all():
+            first = np.unravel_index(sound.argmin(), part.shape)
+            raise ValueError(
+                f"the spins must be all ±1, or all 0 and 1, but sample {start + first[0]} holds {part[first]}"
+            )
+        signs[start : start + step] = 2 * up.view(np.int8) - 1
+    return signs
 
 
 def _classes(given: ArrayLike, quantity: str) -> NDArray[np.float64]:

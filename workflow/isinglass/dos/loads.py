@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from isinglass.dos.sweeps.specs import Moves, Tolerance
 from isinglass.schema import Count, Distinct, Integer, Real, Section
 
 LARGEST_ENUMERATED = 29  # features; from there on, a walk is faster
@@ -18,8 +19,8 @@ class Scan(Section):
     alphas: Loads
     draws: Draws
     test_patterns: Annotated[Count, Field(le=100_000)]
-    tolerance: Annotated[Real, Field(gt=0)]
-    max_moves: Annotated[Integer, Field(ge=10_000, le=10**14)]
+    tolerance: Tolerance
+    max_moves: Moves
 
     @property
     def patterns(self) -> list[int]:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from isinglass.dos.checkpoint import Checkpoint
 from isinglass.dos.curve import DensityOfStates
-from isinglass.dos.limits import MAX_THREADS
+from isinglass.dos.limits import FEWEST_WALKERS, MAX_THREADS, MAX_WALKERS
 from isinglass.dos.observables import Observer, checked_observer
 from isinglass.dos.problem import checked_problem, whole_number
 from isinglass.dos.schedules.base import Goal, Schedule
@@ -28,7 +28,6 @@ from isinglass.store.code import fingerprint
 from isinglass.store.files import PathLike
 
 SCHEDULES: dict[str, type[Schedule]] = {"multicanonical": Multicanonical, "classic": Classic}
-MAX_WALKERS = 256
 MAX_LATTICE_SIZE = 256
 _OBSERVATION_RATIO = 1.25
 _CHEAP_MOVE = 16  # vector operations
@@ -107,7 +106,7 @@ class _Run:
     observe: Callable[[DensityOfStates], None] | None
 
     def __post_init__(self) -> None:
-        self.walkers = whole_number("walkers", self.walkers, 4, MAX_WALKERS)
+        self.walkers = whole_number("walkers", self.walkers, FEWEST_WALKERS, MAX_WALKERS)
         self.threads = whole_number("threads", self.threads, 1, MAX_THREADS)
         if self.max_moves is not None:
             self.max_moves = whole_number("max_moves", self.max_moves, self.walkers, 10**18)

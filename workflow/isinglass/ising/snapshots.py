@@ -18,10 +18,10 @@ def split_snapshots(
     spins: Spins, betas: NDArray[np.floating], lattice: str, origin: str
 ) -> list[IsingSamples]:
     """The samples of each temperature, from the hottest on. Its rows count as a chain, in the order given."""
-    return [split_chain(spins[betas == beta], float(beta), lattice, origin) for beta in np.unique(betas)]
+    return [_split_chain(spins[betas == beta], float(beta), lattice, origin) for beta in np.unique(betas)]
 
 
-def split_chain(spins: Spins, beta: float, lattice: str, origin: str) -> IsingSamples:
+def _split_chain(spins: Spins, beta: float, lattice: str, origin: str) -> IsingSamples:
     """The end of the chain is for testing. The rows that it could remember are not used for training."""
     geometry = Lattice.of(spins, lattice)
     # A network can recognise a configuration for longer than its energy stays the same.

@@ -1,5 +1,6 @@
 """What every script of the workflow does around its work: thread limits, the log, and honest identities."""
 
+import gc
 import os
 import sys
 import traceback
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # Snakemake limits OpenMP and BLAS, but not these.
 _THREAD_LIMITS = ("NUMBA_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS")
+# At Python's own pace, searching the libraries' objects for cycles takes a third of the time to import them.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _keep_to_own_environment() -> None:
@@ -66,9 +69,10 @@ class Job:
             self._confirm_inputs()
         self._reading = False
 
-    def save(self, result: Any) -> None:
+    def save(self, *results: Any) -> None:
         self.done_reading()
-        write_result(self._files.products[0], result, self._identity)
+        for path, result in zip(self._files.products, results, strict=True):
+            write_result(path, result, self._identity)
 
     def save_table(self, table: "pd.DataFrame", draw: Callable[[list[Path]], None] | None = None) -> None:
         """`draw` writes the figure that the table belongs to."""
@@ -111,6 +115,7 @@ def _read(path: str) -> Any:
 def running() -> Iterator[Job]:
     """Import TensorFlow and Matplotlib inside, where they find the job's settings and its log."""
     job = sys.modules["__main__"].snakemake
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _keep_to_own_environment()
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, str(job.threads)))
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # or the first job takes all of a GPU
@@ -129,3 +134,4 @@ def running() -> Iterator[Job]:
             f"\n{label} failed: {type(error).__name__}: {error}\nLog: {job.log[0]}\n", file=screen, flush=True
         )
         sys.exit(1)
+    gc.freeze()  # or Python would search them all again as it exits

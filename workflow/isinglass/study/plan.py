@@ -17,6 +17,8 @@ class Plan:
         self.gauge = GaugePlan(study.gauge, self.ising, study.seed, self.layout)
         self.dos = DosPlan(study.dos, study.seed, self.layout)
         self.criticality = study.criticality and CriticalityPlan(study.criticality, study.seed, self.layout)
+        # Only a user's snapshots can tell their temperatures and sizes, so every plan reads them.
+        self.own_mb = self.ising.imported().needs().mem_mb if study.ising.snapshots else 0
         self.targets = {
             "gauge": [*self.ising.targets, *self.gauge.targets],
             "dos": self.dos.targets,

@@ -18,7 +18,6 @@ from isinglass.store.code import library_code
 from isinglass.study.machine import memory_for_jobs_mb
 from isinglass.study.tasks import ConfigError, Task, mapped
 
-# On a cluster, a job runs inside two Snakemake processes of its own.
 _SNAKEMAKE_MB = 300
 
 
@@ -28,10 +27,11 @@ def refuse(*problems: str) -> NoReturn:
 
 
 class Scheduler:
-    def __init__(self, workflow: Any) -> None:
-        self._workflow = workflow
+    def __init__(self, workflow: Any, planning_mb: float) -> None:
+        """`planning_mb` is what reading the config takes, beyond Snakemake itself."""
+        self._workflow, self._planning_mb = workflow, planning_mb
         self._requested: dict[Task, bool] = {}
-        self._marked: set[Task] = set()
+        self._marked: set[str] = set()  # stale files, as against those that the user forces
 
     @cached_property
     def on_cluster(self) -> bool:
@@ -43,6 +43,11 @@ class Scheduler:
             or (workflow.dryrun and workflow.nodes is not None)
         )
 
+    def request_mb(self, task: Task) -> float:
+        """On a cluster, a job runs inside two Snakemake processes of its own, which first read the config."""
+        own = task.needs().mem_mb
+        return max(own, self._planning_mb) + _SNAKEMAKE_MB if self.on_cluster else own
+
     def inputs_of(self, task: Task) -> list[Any]:
         # Local jobs share this machine's memory. A cap in the default profile would also clamp cluster requests.
         if not self.on_cluster and "mem_mb" not in self._workflow.global_resources:
@@ -50,10 +55,11 @@ class Scheduler:
         if task.is_current and not self._is_requested(task):
             # Nothing upstream may set it off, yet what is there stays in the graph, for --report and --dag.
             return [ancient(str(each.path)) for each in task.upstream if each.is_current]
-        if not task.is_current and task not in self._marked and any(map(Path.exists, task.files.all)):
-            self._is_requested(task)  # before our own marks could pass for the user's
-            self._marked.add(task)
-            self._workflow.dag.forcefiles.update(map(str, task.files.all))
+        forced = self._workflow.dag.forcefiles
+        unmarked = set(map(str, task.files.all)) - forced
+        if not task.is_current and unmarked and any(map(Path.exists, task.files.all)):
+            self._marked |= unmarked
+            forced.update(unmarked)
             logger.info(f"{task.path} is stale: {task.why_stale()}")
         return [*(str(each.path) for each in task.upstream), *map(ancient, map(str, task.sources.values()))]
 
@@ -63,7 +69,7 @@ class Scheduler:
             dag = self._workflow.dag
             self._requested[task] = (
                 any(rule.name == task.rule for rule in dag.forcerules)
-                or not dag.forcefiles.isdisjoint(map(str, task.files.all))
+                or not dag.forcefiles.isdisjoint(set(map(str, task.files.all)) - self._marked)
                 or any(map(self._is_requested, task.upstream))
             )
         return self._requested[task]
@@ -88,9 +94,7 @@ class Jobs:
         return self._task(wildcards).needs().threads
 
     def mem_mb(self, wildcards: Any, attempt: int) -> int:
-        return math.ceil(
-            (self._task(wildcards).needs().mem_mb + _SNAKEMAKE_MB * self._scheduler.on_cluster) * attempt
-        )
+        return math.ceil(self._scheduler.request_mb(self._task(wildcards)) * attempt)
 
     def runtime(self, wildcards: Any, attempt: int) -> int:
         return math.ceil(self._task(wildcards).needs().minutes * attempt)

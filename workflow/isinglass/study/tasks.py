@@ -47,7 +47,7 @@ def once_per_name(method: Callable[..., Leaf]) -> Callable[..., Leaf]:
 
 
 class Files(NamedTuple):
-    """What a task writes. Unless that is one HDF5 result, a record beside the first file holds the identity."""
+    """What a task writes. Unless those are HDF5 results, a record beside the first file holds the identity."""
 
     products: tuple[Path, ...]
 
@@ -61,12 +61,15 @@ class Files(NamedTuple):
         return (*self.products, self.record) if self.record else self.products
 
     def stored_digest(self) -> str | None:
-        return (
-            records.read_record(self.record, self.products)[0] if self.record else load_digest(*self.products)
-        )
+        if self.record:
+            return records.read_record(self.record, self.products)[0]
+        digest, *others = set(map(load_digest, self.products))
+        if others:
+            raise ValueError("the files of its job come from different runs")
+        return digest
 
     def stored_identity(self) -> Identity:
-        return records.read_record(self.record, ())[1] if self.record else load_identity(*self.products)
+        return records.read_record(self.record, ())[1] if self.record else load_identity(self.products[0])
 
 
 @dataclass(eq=False)
@@ -79,9 +82,7 @@ class Task:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     inputs: dict[str, Any] = field(default_factory=dict)  # tasks, in nested lists and dicts
     sources: Mapping[str, Path] = field(default_factory=dict)  # the user's own files
-    hints: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # what the job is told, but cannot change its result
+    hints: Mapping[str, Any] = field(default_factory=dict)  # for the job; they cannot change its result
 
     @property
     def path(self) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from isinglass.dos.limits import Shape
+from isinglass.dos.limits import MAX_ENUMERATED_WEIGHTS, Shape
 from isinglass.dos.loads import LARGEST_ENUMERATED, Scan
 from isinglass.dos.sweeps.pooled import Images, UserFile
 from isinglass.dos.sweeps.specs import CurveSpec
@@ -16,10 +16,9 @@ from isinglass.study.tasks import Needs
 def curves(specs: Sequence[CurveSpec], settings: DosSettings) -> Needs:
     """Allows a processor three times slower than measured, and no gain from threads."""
     seconds = [_most_seconds(spec, settings) for spec in specs]
-    file = _shape_of_file(specs[0]) if isinstance(specs[0], UserFile) else Shape(0, 0)
     working_mb = max(_working_mb(spec, settings) for spec in specs)
     return Needs(
-        mem_mb=400 + stored_mb(specs) + 32e-6 * file.patterns * file.features + working_mb,
+        mem_mb=400 + stored_mb(specs) + working_mb,
         minutes=5 + 3 * sum(seconds) / 60,
         # Many short curves are better spread over jobs; only long ones share out their walkers.
         threads=min(settings.threads, settings.walkers) if max(seconds) > 100 else 1,
@@ -33,7 +32,11 @@ def engine_check(sweep: list[CurveSpec], settings: DosSettings) -> Needs:
 
 
 def stored_mb(specs: Sequence[CurveSpec]) -> float:
-    return sum(_stored_bytes(spec, _shape(spec)) for spec in specs) / 1e6
+    """Of one family. A user's file counts too, since on a cluster each job reads it to learn these needs."""
+    file = _shape_of_file(specs[0]) if isinstance(specs[0], UserFile) else Shape(0, 0)
+    return (
+        sum(_stored_bytes(spec, _shape(spec)) for spec in specs) + 32 * file.patterns * file.features
+    ) / 1e6
 
 
 def _stored_bytes(spec: CurveSpec, shape: Shape) -> float:
@@ -76,7 +79,11 @@ def _most_seconds(spec: CurveSpec, settings: DosSettings) -> float:
     shape = _shape(spec)
     outputs = 2 + shape.classes if shape.hidden else 1
     if spec.schedule == "exact":
-        return 1e-9 * 2 ** min(shape.weight_count, 40) * (0.5 + 0.008 * shape.patterns * (shape.classes - 1))
+        return (
+            1e-9
+            * 2 ** min(shape.weight_count, MAX_ENUMERATED_WEIGHTS)
+            * (0.5 + 0.008 * shape.patterns * (shape.classes - 1))
+        )
     nanoseconds_per_move = (10 if shape.hidden else 2) + 0.04 * shape.patterns * outputs
     return 1e-9 * (spec.max_moves or settings.max_moves) * nanoseconds_per_move
 

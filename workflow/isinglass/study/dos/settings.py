@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from isinglass.data.formats import find_idx_files
+from isinglass.dos.limits import FEWEST_WALKERS, MAX_WALKERS
 from isinglass.dos.sweeps.specs import Moves, Tolerance
 from isinglass.papers.dos.catalogue import DosFigures
 from isinglass.schema import Count, Integer
@@ -30,7 +31,7 @@ class DosSettings(DosFigures):
 
     tolerance: Tolerance = 0.02
     max_moves: Moves = 3 * 10**9
-    walkers: Annotated[Integer, Field(ge=4, le=256)] = 16
+    walkers: Annotated[Integer, Field(ge=FEWEST_WALKERS, le=MAX_WALKERS)] = 16
     threads: Count = 4
 
     def image_source(self, name: str) -> dict[str, str | None]:

@@ -1,9 +1,15 @@
 """The samples at each temperature, from our sampler or a user's file, and the figure that shows them."""
 
+from dataclasses import replace
+
 from isinglass.study.ising import needs
 from isinglass.study.ising.settings import IsingSettings
 from isinglass.study.layout import Drawing, Layout
-from isinglass.study.tasks import ConfigError, Task, once_per_name
+from isinglass.study.tasks import ConfigError, Files, Task, once_per_name
+
+
+def _file_at(beta: float | str) -> str:
+    return f"ising/beta{beta}.h5"
 
 
 class IsingPlan:
@@ -30,26 +36,28 @@ class IsingPlan:
 
     @once_per_name
     def samples(self, beta: str) -> Task:
-        settings, name = self.settings, f"ising/beta{beta}.h5"
-        parameters = {**settings.plain(), "beta": float(beta)}
+        settings, name = self.settings, _file_at(beta)
+        if settings.snapshots:
+            return replace(self.imported(), name=name, files=Files((self._layout.results / name,)))
+        parameters = {"seed": self._seed, **settings.plain(), "beta": float(beta)}
         del parameters["betas"]
-        if not settings.snapshots:
-            parameters = {"seed": self._seed, **parameters}
-            return self._layout.task(
-                "sample_ising", name, lambda: needs.sampling(settings), parameters=parameters
-            )
-        if float(beta) not in settings.betas:
-            raise ConfigError(
-                f"ising.snapshots: the file has no samples at β = {beta}, only at {settings.betas}"
-            )
-        sources = {settings.snapshots.file.name: settings.snapshots.file}
         return self._layout.task(
-            "import_snapshots",
-            name,
-            lambda: needs.importing(settings),
-            parameters=parameters,
-            sources=sources,
+            "sample_ising", name, lambda: needs.sampling(settings), parameters=parameters
         )
+
+    @once_per_name
+    def imported(self) -> Task:
+        """One job writes every temperature's file, since each would have to read all of the user's."""
+        settings, names = self.settings, list(map(_file_at, self.settings.betas))
+        assert settings.snapshots
+        first = self._layout.task(
+            "import_snapshots",
+            names[0],
+            lambda: needs.importing(settings),
+            parameters=settings.plain(),
+            sources={settings.snapshots.file.name: settings.snapshots.file},
+        )
+        return replace(first, files=Files(tuple(self._layout.results / name for name in names)))
 
     def _all_samples(self) -> dict[str, list[Task]]:
         return {"samples": list(map(self.samples, self.settings.betas))}
