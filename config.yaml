@@ -21,13 +21,13 @@ gauge:
   trials: 1000 # trainings of each experiment, each with its own gauge and initial weights
   gauges: 2 # in the experiments with several gauges (Figs. 14 to 17)
   networks:
-    # `auto` follows the lattice and the number of samples (docs/configuration.md); a number is taken as written.
+    # `auto` follows the lattice, the samples and the trials (docs/configuration.md); a number is taken as written.
     fnn: # the paper's fully connected network
       architecture: dense # dense, convolutional, or your own FILE.py:FUNCTION
       hidden_units: 3
       epochs: auto
       batch_size: 256
-      block_size: 125 # trials trained together in one job; 1 gives a job per seed
+      block_size: auto # trials trained together in one job; 1 gives a job per seed
       learning_rate: auto # Adam's
       l2: { hidden: auto } # λ of the penalty λ·Σw² on a layer's kernel
     cnn: # the paper's convolutional network
@@ -36,7 +36,7 @@ gauge:
       hidden_units: 2
       epochs: auto
       batch_size: 256
-      block_size: 128
+      block_size: auto
       learning_rate: auto
       layer_rates: { filters: auto, output: auto } # for a layer, or one weight of it such as hidden.bias
       cosine_decay: true # all rates fall to 0 by the last step
@@ -46,7 +46,6 @@ gauge:
     fnn_tuned: # the fully connected network with a better recipe
       architecture: dense
       trials: 500 # any network may set its own
-      block_size: 125
       layer_rates: { hidden.bias: 1e-2, output: 3e-2 }
       cosine_decay: true
       l2: { hidden: auto }

@@ -82,7 +82,7 @@ def main() -> None:
         "Network", "`fit`, ms per trial and epoch", "Isinglass", "Ratio", "`fit`'s best settings"
     )
     for name, epochs in (("fnn", 20), ("cnn", 3)):
-        recipe = networks[name].completed(LATTICE.sites, SAMPLES)
+        recipe = networks[name].completed(LATTICE.sites, SAMPLES, trials=1000)
         (fit, settings), block = best_fit(recipe, examples), ensemble_epoch(recipe, examples)
         fit(1), block()
         theirs = measure.cpu_seconds(partial(fit, epochs), repeats=2) / epochs

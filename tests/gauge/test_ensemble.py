@@ -135,10 +135,10 @@ def test_a_trial_follows_keras_fit_over_twelve_steps(gauges, options):
     order = np.ravel(epochs)
     fit_plainly(model, recipe, gauged(examples, patterns[1])[order], examples.label[order], steps=12)
 
-    for learner, position in ((Ensemble(weights, -patterns[::-1]), 1), (PlainTrial(alone, patterns[0]), 0)):
+    for learner, position in ((Ensemble(weights, -patterns[::-1]), 1), (PlainTrial(alone, patterns[:1]), 0)):
         trainer = Trainer(learner, examples, recipe)
         trainer.run_epoch(epochs[1])  # a restart must forget this
-        learner.restart(*((weights, patterns) if position else (fresh, patterns[1])))
+        learner.restart(*((weights, patterns) if position else (fresh, patterns[1:2])))
         trainer.restart()
         for batches in epochs:
             trainer.run_epoch(batches)

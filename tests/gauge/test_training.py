@@ -13,7 +13,7 @@ from isinglass.gauge import statistics
 from isinglass.gauge.networks import build_network, named_weights
 from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.scoring import score
-from isinglass.gauge.training import class_probabilities, initial_weights, train_block
+from isinglass.gauge.training import Trainings, class_probabilities, initial_weights
 from isinglass.ising.lattice import Lattice
 from isinglass.ising.sampling import sample_temperature
 from isinglass.papers.gauge.typical import head_typical, typical_trial
@@ -48,6 +48,10 @@ def samples():
         sample_temperature(2000, 150, seed=1, size=7, beta=beta, interval=8, thermalization=50)
         for beta in (0.1, 0.3, 0.55)
     ]
+
+
+def train_block(samples, recipe, gauges, trials, seed, attempt=0, build=None):
+    return Trainings(samples, recipe, seed, build).block(gauges, trials, attempt)
 
 
 def stored(tmp_path, block, recipe):
@@ -88,7 +92,7 @@ def test_networks_learn_the_gauge_and_load_as_plain_keras_models(samples, archit
 
     further = samples[1].train.spins[:300]
     plain = ig.load_model(folder, 5)((block.gauges[5] * further)[..., None].astype(np.float32))
-    np.testing.assert_allclose(class_probabilities(block, further)[5], plain, atol=1e-4)
+    np.testing.assert_allclose(class_probabilities([block], further)[5], plain, atol=1e-4)
 
 
 def test_the_first_block_has_several_orders_and_each_trial_is_as_if_trained_alone(samples):
@@ -197,3 +201,13 @@ def test_logits_and_probabilities_train_alike(samples, tmp_path):
 def test_a_network_of_the_wrong_kind_is_refused(tmp_path, body, options, message):
     with pytest.raises(ValueError, match=message):
         build_network(own_network(tmp_path, body, **options), Lattice("square", 7), 3)
+
+
+def test_a_block_owes_nothing_to_those_trained_before_it(samples):
+    recipe = RECIPES["dense"].model_copy(update={"epochs": 1})
+    trainings = Trainings(samples, recipe, seed=1)
+    for gauges, trials in ((2, [4, 5]), (0, [2, 3])):
+        trainings.block(gauges, trials)
+    later, alone = trainings.block(1, [4, 5]), train_block(samples, recipe, 1, [4, 5], seed=1)
+    np.testing.assert_equal(later.weights, alone.weights)
+    np.testing.assert_equal(later.prediction, alone.prediction)

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from studies import Study
 
+import isinglass as ig
+
 FIG12 = "figures/fig12.pdf"
 
 
@@ -122,3 +124,11 @@ def test_editing_a_users_network_retrains_only_that_network(study):
     assert study.planned("figures/gauge_test.pdf") == plan
     refusal = study.run("results/gauge/mine/layers.h5", check=False)
     assert "to (None, 2), but returns (None, 7)" in refusal.stdout
+
+
+def test_few_trials_do_not_pay_for_a_wide_block(study):
+    study.configure(gauge={"trials": 20, "networks": {"fnn": {"block_size": "auto"}, "cnn": None}})
+    study.run("results/gauge/fnn/gauges1/scores20.h5")
+    assert ig.load(study.folder / "results/gauge/fnn/gauges1/block0.h5").trial.tolist() == list(range(20))
+    # The 100 trials of the limits need four more such blocks, five under two gauges, and one for each other point.
+    assert study.planned("figures/gauge_limits.pdf")["train_block"] == 4 + 5 + 2

@@ -14,9 +14,7 @@ ising:
 gauge:
   trials: 32
   networks:
-    fnn: { block_size: 32 }
-    cnn: { block_size: 32 }
-    fnn_tuned: { trials: 32, block_size: 32 }
+    fnn_tuned: { trials: 32 }
     pooled: { trials: 3 }
   limits: { trials: 32, control_trials: 4, beta_cuts: 3, gauges: [1, 2, 4] }
 

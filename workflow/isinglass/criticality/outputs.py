@@ -4,7 +4,7 @@ import numpy as np
 
 from isinglass.criticality.results import ScanOutputs, ScanSamples
 from isinglass.gauge.recipe import DENSE, Recipe
-from isinglass.gauge.training import class_probabilities, train_block
+from isinglass.gauge.training import Trainings, class_probabilities
 from isinglass.ising.lattice import Lattice
 
 _STEPS, _BATCH = 600, 256
@@ -36,18 +36,17 @@ def recipe_for(lattice: Lattice, examples: int, trials: int) -> Recipe:
 def judge_scan(samples: ScanSamples, trials: int, seed: int) -> ScanOutputs:
     lattice, classes = samples.cold.geometry, [samples.hot, samples.cold]
     recipe = recipe_for(lattice, sum(len(each.train.spins) for each in classes), trials)
-    blocks = [train_block(classes, recipe, gauges, range(trials), seed) for gauges in _GAUGES.values()]
+    trainings = Trainings(classes, recipe, seed)
+    blocks = [trainings.block(gauges, range(trials)) for gauges in _GAUGES.values()]
     # Each call compiles the networks anew, so it gets as many temperatures as memory allows.
     temperatures, count, _ = samples.packed.shape
-    parts = np.array_split(
-        np.arange(temperatures), min(temperatures, -(-8 * samples.packed.size // _SPINS_AT_ONCE))
-    )
+    calls = min(temperatures, -(-8 * samples.packed.size // _SPINS_AT_ONCE))
     energy, magnetization, judged = [], [], []
-    for part in parts:
+    for part in np.array_split(np.arange(temperatures), calls):
         spins = samples.spins(part)
         energy.append(lattice.energy(spins))
         magnetization.append(lattice.magnetization(spins))
-        judged.append([class_probabilities(block, spins)[..., 1] for block in blocks])
+        judged.append(class_probabilities(blocks, spins)[..., 1].reshape(len(blocks), trials, -1))
 
     def by_temperature(arrays: list) -> np.ndarray:
         joined = np.concatenate(arrays, axis=-1)
@@ -61,4 +60,5 @@ def judge_scan(samples: ScanSamples, trials: int, seed: int) -> ScanOutputs:
         by_temperature(energy),
         by_temperature(magnetization),
         output,
+        int(seed),
     )

@@ -5,16 +5,18 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from isinglass.ising.lattice import Lattice, LatticeName
-from isinglass.ising.parameters import Size
+from isinglass.ising.parameters import MAX_SPINS, Size
 from isinglass.schema import Count, Distinct, Real, Section
 
-MAX_SPINS = 2**33
 # In units of mean-field theory's T_c, the number of neighbours, which the true one never exceeds.
 _COLD, _HOT = (0.33, 0.43), (1.0, 1.3)
 _SIZES = {2: [12, 16, 24, 32, 48, 64], 3: [6, 8, 10, 12, 16, 20]}
 
 Temperature = Annotated[Real, Field(gt=0)]
 Window = Annotated[tuple[Temperature, Temperature], AfterValidator(lambda ends: tuple(sorted(ends)))]
+Sizes = Annotated[
+    Distinct[Annotated[Size, Field(ge=4)]], Field(min_length=3, max_length=32), AfterValidator(sorted)
+]
 
 
 class Scan(Section):
@@ -48,12 +50,7 @@ class Scan(Section):
 
 
 class Scaling(Scan):
-    sizes: (
-        Annotated[
-            Distinct[Annotated[Size, Field(ge=4)]], Field(min_length=3, max_length=32), AfterValidator(sorted)
-        ]
-        | None
-    ) = None
+    sizes: Sizes | None = None
 
     @property
     def all_sizes(self) -> list[int]:
@@ -67,9 +64,8 @@ class Scaling(Scan):
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
         for size in self.all_sizes:
-            if (
-                spins := max(self.samples, 8 * self.train_samples) * Lattice(self.lattice, size).sites
-            ) > MAX_SPINS:
+            spins = max(self.samples, 8 * self.train_samples) * Lattice(self.lattice, size).sites
+            if spins > MAX_SPINS:
                 raise ValueError(
                     f"sizes: L = {size} takes {spins:.2g} spins at a time; the limit is {MAX_SPINS:.2g}"
                 )

@@ -53,6 +53,7 @@ class ScanOutputs(Brief):
     energy: NDArray[np.int64] = stored("Total energy", "temperature", "sample")
     magnetization: Floats = stored("Magnetisation per site", "temperature", "sample")
     output: dict[str, Floats] = stored("The network's probability of cold", "trial", "temperature", "sample")
+    seed: int | None = stored("Of the samples, the gauges and the networks", default=None)
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,6 +78,7 @@ class CriticalPoint:
     ferro: Crossings = stored("Of the networks' mean output on the ferromagnet")
     gauge: Crossings = stored("The same under a hidden gauge")
     binder: Crossings = stored("Of Binder's cumulant, the control")
+    seed: int | None = stored("Of the samples, the gauges and the networks", default=None)
 
     @property
     def methods(self) -> dict[str, Crossings]:
@@ -95,6 +97,7 @@ class CriticalPoint:
         )
 
     def to_frame(self) -> pd.DataFrame:
+        """A row for each quantity and method, as in results/criticality/summary.csv."""
         import pandas as pd
 
         rows = [
@@ -102,7 +105,8 @@ class CriticalPoint:
             for quantity, known in self.known.items()
             for name, method in self.methods.items()
         ]
-        return pd.DataFrame(rows, columns=["quantity", "exact", "value", "error"])
+        setting = {"lattice": self.lattice, "sizes": " ".join(map(str, self.sizes)), "seed": self.seed}
+        return pd.DataFrame(rows, columns=["quantity", "exact", "value", "error"]).assign(**setting)
 
     def plot(self, ax: Axes | None = None, method: str = "ferro") -> Axes:
         """Each size's curve against temperature; `method` is "ferro", "gauge" or "binder"."""

@@ -34,6 +34,7 @@ def critical_point_from(scans: Sequence[ScanOutputs]) -> CriticalPoint:
         np.array([scan.size for scan in scans]),
         np.array([scan.temperature for scan in scans]),
         **{name: _crossings(scans, [[one[name] for one in each] for each in replicas]) for name in _METHODS},
+        seed=scans[0].seed,
     )
 
 

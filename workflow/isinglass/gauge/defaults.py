@@ -10,6 +10,7 @@ from isinglass.gauge.recipe import (
     CONVOLUTIONAL,
     DENSE,
     MOST_EPOCHS,
+    BlockSize,
     CommonKeys,
     Epochs,
     Rate,
@@ -23,6 +24,8 @@ Trials = Annotated[Count, Field(le=100_000)]
 _AUTO = BeforeValidator(lambda value: None if value == "auto" else value)
 # What the defaults were tuned on: the paper's lattice and samples, in batches of this size.
 _SITES, _SAMPLES, _BATCH = 4096, 18_000, 256
+# Wider blocks train no faster, and in narrower ones a step's time goes to reading its batch.
+_WIDEST_BLOCK, _NARROWEST_BLOCK = {DENSE: 125, CONVOLUTIONAL: 128}, 16
 
 
 def _defaults(architecture: str, sites: int, samples: int) -> dict[str, Any]:
@@ -58,21 +61,23 @@ def _defaults(architecture: str, sites: int, samples: int) -> dict[str, Any]:
 
 
 class NetworkSettings(CommonKeys):
-    """A network's trials and recipe. Epochs, rates and penalties may be `auto`, which None stands for here."""
+    """A network's trials and recipe. Blocks, epochs, rates and penalties may be `auto`, which is None here."""
 
     trials: Trials | None = None
+    block_size: Annotated[BlockSize | None, _AUTO] = None
     epochs: Annotated[Epochs | None, _AUTO] = None
     learning_rate: Annotated[Rate | None, _AUTO] = None
     layer_rates: Annotated[dict[str, Annotated[Rate | None, _AUTO]], *BY_LAYER] = Field(default_factory=dict)
     l2: Annotated[dict[str, Annotated[Strength | None, _AUTO]], *BY_LAYER] = Field(default_factory=dict)
 
-    def completed(self, sites: int, samples: int) -> Recipe:
+    def completed(self, sites: int, samples: int, trials: int) -> Recipe:
         """The recipe for this many training samples in all. Whatever is written stays as it is.
 
-        `trials` is no part of it, so that asking for more of them retrains nothing.
+        Only `trials` that do not fill a block have a part in it, so that asking for more retrains little.
         """
         values = _defaults(self.architecture, sites, samples)
-        if "epochs" in values:
+        if widest := _WIDEST_BLOCK.get(self.architecture):
+            values["block_size"] = min(max(trials, _NARROWEST_BLOCK), widest)
             values["epochs"] = self._epochs_like(values["epochs"], samples)
         if self.learning_rate is not None and "layer_rates" not in self.model_fields_set:
             # Written by itself, a rate is that of all layers at all steps.

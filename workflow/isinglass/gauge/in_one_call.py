@@ -40,25 +40,25 @@ def gauge_test(
     name, architecture = _names(network)
     written = NetworkSettings.checked(architecture=architecture, trials=trials, **recipe)
     count = written.trials or trials
-    if "block_size" not in recipe:  # as few blocks as may be, and no trial that is not asked for
+    if written.block_size is None:  # as few blocks as may be, and no trial that is not asked for
         written = written.model_copy(update={"block_size": -(-count // -(-count // _WIDEST_BLOCK))})
     seed_sequence(seed)  # refuses a bad seed before any work
     samples = split_snapshots(*checked_snapshots(spins, betas, lattice), lattice, "arrays in memory")
     geometry = samples[0].geometry
-    complete = written.completed(geometry.sites, sum(len(each.train.spins) for each in samples))
+    complete = written.completed(geometry.sites, sum(len(each.train.spins) for each in samples), count)
 
     require_tensorflow()  # it is slow to import, so bad arguments are refused first
     from isinglass.gauge.networks import build_network
     from isinglass.gauge.probing import Prober
-    from isinglass.gauge.training import train_block
+    from isinglass.gauge.training import Trainings
 
     build = network if callable(network) else builder_in(complete.source, complete)
     model = build_network(complete, geometry, len(samples), build)
-    prober = Prober(model, samples, count, seed)
+    prober, trainings = Prober(model, samples, count, seed), Trainings(samples, complete, seed, build)
 
     def blocks(gauges: int) -> Iterator[TrainedBlock]:
         for block in range(complete.blocks(count)):
-            trained = train_block(samples, complete, gauges, complete.trials_in(block), seed, build=build)
+            trained = trainings.block(gauges, complete.trials_in(block))
             if gauges:
                 prober.read(trained)
             yield trained

@@ -22,9 +22,9 @@ class PlainTrial:
     jit_compile = False  # on a CPU, XLA's convolutions are several times slower than TensorFlow's own
 
     def __init__(self, model: keras.Model, gauges: Spins) -> None:
-        self._model, self._gauges = model, tf.Variable(gauges[:, None], trainable=False)
+        self._model, self._gauges = model, tf.Variable(gauges[0, :, None], trainable=False)
         self.variables = list(named_weights(model).items())
-        self._from_logits = returns_logits(model, gauges.shape[1:])
+        self._from_logits = returns_logits(model, gauges.shape[2:])
 
     def restart(self, fresh: keras.Model, gauges: Spins) -> None:
         """Take over another model's weights and random states, so that nothing is traced again."""
@@ -38,7 +38,7 @@ class PlainTrial:
             )
         for own, new in zip(self._model.variables, fresh.variables, strict=True):
             own.assign(new.value)
-        self._gauges.assign(gauges[:, None])
+        self._gauges.assign(gauges[0, :, None])
 
     def plain_weights(self) -> dict[str, Floats]:
         return {name: variable.numpy()[None] for name, variable in self.variables}

@@ -20,7 +20,7 @@ from isinglass.gauge.plain import returns_logits
 from isinglass.gauge.results import Floats
 from isinglass.gauge.trainer import traced
 from isinglass.ising.lattice import Lattice
-from isinglass.seeds import generator
+from isinglass.seeds import generator, random_signs
 
 _BATCH, _MOST_ROUNDS, _DIRECTIONS = 128, 32, 16
 # Sampling ends when two independent halves agree on this share of the bonds.
@@ -99,7 +99,7 @@ def _random_spins(seed: int, sites: int, batch: int) -> tf.Tensor:
     """
     rng, shape = generator(seed, "probe", batch), (_BATCH, sites)
     lengths = rng.integers(_UNIT - _JITTER, _UNIT + _JITTER, shape, np.int8, endpoint=True)
-    return tf.constant(lengths * (2 * rng.integers(2, size=shape, dtype=np.int8) - 1))
+    return tf.constant(lengths * random_signs(rng, *shape))
 
 
 def _shifted(maps: tf.Tensor, step: Iterable[int]) -> tf.Tensor:

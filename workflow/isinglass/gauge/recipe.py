@@ -15,6 +15,7 @@ _WEIGHTS = {
 
 MOST_EPOCHS = 10_000
 Epochs = Annotated[Count, Field(le=MOST_EPOCHS)]
+BlockSize = Annotated[Count, Field(le=2_000)]
 Rate = Annotated[Real, Field(gt=0)]
 Strength = Annotated[Real, Field(ge=0)]
 Share = Annotated[Real, Field(ge=0, le=1)]
@@ -34,7 +35,6 @@ class CommonKeys(Section):
     hidden_units: Annotated[Count, Field(ge=2, le=64)] = 3
     filters: Annotated[Count, Field(le=64)] = 8
     batch_size: Annotated[Count, Field(le=65_536)] = 256
-    block_size: Annotated[Count, Field(le=2_000)] = 5
     beta_2: Annotated[Real, Field(ge=0, lt=1)] = 0.999
     warmup: Annotated[dict[str, Annotated[Share, Field(lt=1)]], *BY_LAYER] = {}
     cosine_decay: bool = False
@@ -63,12 +63,6 @@ class CommonKeys(Section):
     def function(self) -> str:
         return self.architecture.rpartition(":")[2]
 
-    def blocks(self, trials: int) -> int:
-        return -(-trials // self.block_size)
-
-    def trials_in(self, block: int) -> range:
-        return range(block * self.block_size, (block + 1) * self.block_size)
-
     def unsuited_to(self, dimensions: int) -> str | None:
         """Why this network has no meaning on a lattice, if it has none."""
         if self.architecture == CONVOLUTIONAL and dimensions != 2:
@@ -88,7 +82,14 @@ class CommonKeys(Section):
 class Recipe(CommonKeys):
     """Everything that decides what a trial learns. Every number means just what it says."""
 
+    block_size: BlockSize = 5
     epochs: Epochs = 10
     learning_rate: Rate = 1e-3
     layer_rates: Annotated[dict[str, Rate], *BY_LAYER] = {}
     l2: Annotated[dict[str, Strength], *BY_LAYER] = {}
+
+    def blocks(self, trials: int) -> int:
+        return -(-trials // self.block_size)
+
+    def trials_in(self, block: int) -> range:
+        return range(block * self.block_size, (block + 1) * self.block_size)

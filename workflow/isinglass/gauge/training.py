@@ -1,6 +1,6 @@
 """A block of seeded trials, from samples to stored result."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import keras
@@ -12,9 +12,9 @@ from isinglass.gauge.networks import build_network, fresh_network, named_weights
 from isinglass.gauge.plain import PlainTrial
 from isinglass.gauge.recipe import Recipe
 from isinglass.gauge.results import Floats, Integers, Retries, Scores, TrainedBlock
-from isinglass.gauge.trainer import Evaluator, Learner, Trainer, batch_order
+from isinglass.gauge.trainer import Evaluator, Trainer, batch_order
 from isinglass.gauge.user_code import Builder, builder_in
-from isinglass.ising.lattice import Lattice, Spins
+from isinglass.ising.lattice import Spins
 from isinglass.ising.results import IsingSamples
 from isinglass.progress import progress
 from isinglass.seeds import generator
@@ -46,95 +46,108 @@ def _groups(recipe: Recipe, trials: Sequence[int], attempt: int) -> Integers:
     return np.resize(np.arange(len(trials)), (-(-len(trials) // count), count)).T
 
 
-Start = tuple[Spins, list[np.random.Generator]]  # a group's gauges, and the streams of its initial weights
+class _Bench:
+    """A learner with its compiled training and evaluation, which serve one group of trials after another."""
+
+    def __init__(
+        self, learner: Ensemble | PlainTrial, train: Examples, test: Examples, recipe: Recipe
+    ) -> None:
+        self.learner, self.trainer, self.evaluate = (
+            learner,
+            Trainer(learner, train, recipe),
+            Evaluator(learner, test),
+        )
 
 
-def _learners(
-    recipe: Recipe, lattice: Lattice, classes: int, starts: list[Start], build: Builder | None
-) -> Iterator[Learner]:
-    """One learner, so that it is traced once, set to each group's start in turn."""
-    build = build or builder_in(recipe.source, recipe)
-    model = build_network(recipe, lattice, classes, build)
-    if build:
-        plain = PlainTrial(model, starts[0][0][0])
-        for (gauges,), (rng,) in starts:
-            plain.restart(fresh_network(build, lattice, classes, int(rng.integers(2**31))), gauges)
-            yield plain
-        return
-    shapes = {name: weight.shape for name, weight in named_weights(model).items()}
-    (gauges, rngs), *later = starts
-    yield (ensemble := Ensemble(initial_weights(shapes, rngs), gauges))
-    for gauges, rngs in later:
-        ensemble.restart(initial_weights(shapes, rngs), gauges)
-        yield ensemble
+class Trainings:
+    """Trains blocks of one network on one set of samples. Blocks of the same shape share a compilation."""
+
+    def __init__(
+        self, samples: Sequence[IsingSamples], recipe: Recipe, seed: int, build: Builder | None = None
+    ) -> None:
+        self._samples, self._lattice, self._recipe, self._seed = samples, samples[0].geometry, recipe, seed
+        self._build = build or builder_in(recipe.source, recipe)
+        self._model = build_network(recipe, self._lattice, len(samples), self._build)
+        self._bench: _Bench | None = None
+        self._bench_shape: tuple[int, ...] = ()
+
+    def block(self, gauges: int, trials: Sequence[int], attempt: int = 0) -> TrainedBlock:
+        """Train the numbered trials under `gauges` random gauges each, 0 being the ferromagnet.
+
+        Another `attempt` keeps the gauges and draws new initial weights. A trial has the same order of
+        batches on the ferromagnet and under one gauge, so that the order's luck cancels in the drop.
+        """
+        recipe, seed = self._recipe, self._seed
+        train = deal([temperature.train for temperature in self._samples], gauges)
+        test = deal([temperature.test for temperature in self._samples], gauges)
+        numbers, groups = np.array(trials), _groups(recipe, trials, attempt)
+        patterns = np.stack([draw_gauges(seed, trial, gauges, self._lattice) for trial in trials])
+
+        weights, losses, hidden, predictions = [], [], [], []
+        activity = f"training with {gauges or 'no'} gauge{'s' * (gauges > 1)}"
+        with progress(groups.size * recipe.epochs, activity, "trial epochs") as bar:
+            for group in groups:
+                rngs = [
+                    generator(seed, "initial weights", gauges, trial, attempt) for trial in numbers[group]
+                ]
+                bench, curve = self._set_up(patterns[group], rngs, train, test), []
+                for batches in batch_order(
+                    train, recipe, generator(seed, "batch order", numbers[group[0]], attempt)
+                ):
+                    curve.append(bench.trainer.run_epoch(batches))
+                    bar.update(len(group))
+                inputs, logits = bench.evaluate()
+                losses.append(np.stack(curve, axis=1))
+                weights.append(bench.learner.plain_weights())
+                hidden.append(inputs)
+                predictions.append(logits.argmax(axis=-1).astype(np.uint8))
+
+        def by_trial(parts: Sequence[Any]) -> Any:
+            """The groups' arrays, dealt back into the order of the trials."""
+            return np.stack(parts, axis=1).reshape(-1, *parts[0].shape[1:])[: len(trials)]
+
+        return TrainedBlock(
+            architecture=recipe.architecture,
+            trial=numbers,
+            gauges=patterns,
+            weights={name: by_trial([part[name] for part in weights]) for name in weights[0]},
+            loss=by_trial(losses),
+            prediction=by_trial(predictions),
+            test=describe_test_set(self._samples, test),
+            hidden_input=None if hidden[0] is None else by_trial(hidden),
+            order=np.resize(numbers[groups[:, 0]], len(trials)),
+            seed=seed,
+        )
+
+    def _set_up(
+        self, gauges: Spins, rngs: list[np.random.Generator], train: Examples, test: Examples
+    ) -> _Bench:
+        """At the start of a group of trials, given their gauges and the streams of their initial weights."""
+        start: Any
+        if self._build:
+            start = fresh_network(
+                self._build, self._lattice, len(self._samples), int(rngs[0].integers(2**31))
+            )
+        else:
+            start = initial_weights(
+                {name: each.shape for name, each in named_weights(self._model).items()}, rngs
+            )
+        if self._bench is None or self._bench_shape != gauges.shape:
+            learner = PlainTrial(self._model, gauges) if self._build else Ensemble(start, gauges)
+            self._bench, self._bench_shape = _Bench(learner, train, test, self._recipe), gauges.shape
+        self._bench.learner.restart(start, gauges)
+        self._bench.trainer.restart()
+        return self._bench
 
 
-def train_block(
-    samples: Sequence[IsingSamples],
-    recipe: Recipe,
-    gauges: int,
-    trials: Sequence[int],
-    seed: int,
-    attempt: int = 0,
-    build: Builder | None = None,
-) -> TrainedBlock:
-    """Train the numbered trials under `gauges` random gauges each, 0 being the ferromagnet.
-
-    Another `attempt` keeps the gauges and draws new initial weights. A trial has the same order of
-    batches on the ferromagnet and under one gauge, so that the order's luck cancels in the drop.
-    """
-    train = deal([temperature.train for temperature in samples], gauges)
-    test = deal([temperature.test for temperature in samples], gauges)
-    lattice, numbers, groups = samples[0].geometry, np.array(trials), _groups(recipe, trials, attempt)
-    patterns = np.stack([draw_gauges(seed, trial, gauges, lattice) for trial in trials])
-    starts = [
-        (patterns[group], [generator(seed, "initial weights", gauges, n, attempt) for n in numbers[group]])
-        for group in groups
-    ]
-
-    weights, losses, hidden, predictions = [], [], [], []
-    activity = f"training with {gauges or 'no'} gauge{'s' * (gauges > 1)}"
-    with progress(groups.size * recipe.epochs, activity, "trial epochs") as bar:
-        learners = _learners(recipe, lattice, len(samples), starts, build)
-        for order, learner in zip(numbers[groups[:, 0]], learners, strict=True):
-            if order == trials[0]:
-                trainer, evaluate = Trainer(learner, train, recipe), Evaluator(learner, test)
-            trainer.restart()
-            curve = []
-            for batches in batch_order(train, recipe, generator(seed, "batch order", order, attempt)):
-                curve.append(trainer.run_epoch(batches))
-                bar.update(learner.trials)
-            inputs, logits = evaluate()
-            losses.append(np.stack(curve, axis=1))
-            weights.append(learner.plain_weights())
-            hidden.append(inputs)
-            predictions.append(logits.argmax(axis=-1).astype(np.uint8))
-
-    def by_trial(parts: Sequence[Any]) -> Any:
-        """The groups' arrays, dealt back into the order of the trials."""
-        return np.stack(parts, axis=1).reshape(-1, *parts[0].shape[1:])[: len(trials)]
-
-    return TrainedBlock(
-        architecture=recipe.architecture,
-        trial=numbers,
-        gauges=patterns,
-        weights={name: by_trial([part[name] for part in weights]) for name in weights[0]},
-        loss=by_trial(losses),
-        prediction=by_trial(predictions),
-        test=describe_test_set(samples, test),
-        hidden_input=None if hidden[0] is None else by_trial(hidden),
-        order=np.resize(numbers[groups[:, 0]], len(trials)),
-        seed=seed,
-    )
-
-
-def class_probabilities(block: TrainedBlock, spins: Spins) -> Floats:
-    """What each trial of one of the paper's networks makes of further samples, as (trial, sample, class).
+def class_probabilities(blocks: Sequence[TrainedBlock], spins: Spins) -> Floats:
+    """What the blocks' trials, of one of the paper's networks, make of further samples: (trial, sample, class).
 
     `spins` are the ferromagnet's, and each trial sees them under its own first gauge.
     """
+    weights = {name: np.concatenate([block.weights[name] for block in blocks]) for name in blocks[0].weights}
+    ensemble = Ensemble(weights, np.concatenate([block.gauges[:, :1] for block in blocks]))
     everywhere = np.zeros(len(spins), np.int32)
-    ensemble = Ensemble(block.weights, block.gauges[:, :1])
     _, logits = Evaluator(ensemble, Examples(spins, everywhere, everywhere))()
     return keras.ops.softmax(logits).numpy()
 
@@ -143,5 +156,5 @@ def retry_failures(samples: Sequence[IsingSamples], recipe: Recipe, scores: Scor
     """Up to a block of the gauges that were not reconstructed, once more from new initial weights."""
     failed = scores.trial[scores.wrong > 0]
     again = failed[: recipe.block_size].tolist()
-    block = train_block(samples, recipe, 1, again, seed, attempt=1) if again else None
+    block = Trainings(samples, recipe, seed).block(1, again, attempt=1) if again else None
     return Retries(len(failed), scores.wrong[again], block)

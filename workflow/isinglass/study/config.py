@@ -54,7 +54,7 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _networks_fit_the_samples(self) -> Self:
-        check_networks(self.gauge)
+        check_networks(self.gauge, self.ising)
         check_memory(self.gauge, self.ising)
         return self
 

@@ -57,7 +57,7 @@ def controls(ising: IsingSettings, trials: int) -> Needs:
 
 def check_memory(gauge: GaugeSettings, ising: IsingSettings) -> None:
     for name, network in gauge.networks.items():
-        recipe = recipe_for(network, ising, ising.betas)
+        recipe = recipe_for(network, ising, ising.betas, gauge.trials_of(name))
         if recipe.unsuited_to(ising.geometry.dimensions):
             continue
         if (need := _training_mb(recipe, ising, gauge.gauges)) > MAX_TRAINING_MB:

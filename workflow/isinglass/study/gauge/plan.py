@@ -52,7 +52,7 @@ class GaugePlan:
         return self._layout.task(
             "score_trials",
             f"gauge/{network}/{experiment}/scores{trials}.h5",
-            lambda: needs.scoring(self._recipe(network), self._ising, int(trials)),
+            lambda: needs.scoring(self._recipe(network, experiment), self._ising, int(trials)),
             parameters={**self._parameters(network, experiment), "trials": int(trials)},
             inputs={"blocks": self._blocks(network, experiment, trials)},
         )
@@ -124,21 +124,24 @@ class GaugePlan:
     def _why_unsuited(self, network: str) -> str | None:
         return self._networks[network].unsuited_to(self._ising.geometry.dimensions)
 
-    def _recipe(self, network: str, experiment: Experiment = FERROMAGNET) -> Recipe:
+    def _recipe(self, network: str, name: str | Experiment = FERROMAGNET) -> Recipe:
         if reason := self._why_unsuited(network):
             raise ConfigError(f"gauge.networks.{network}: {reason}")
-        return recipe_for(self._networks[network], self._ising, experiment.betas_among(self._ising.betas))
+        experiment, settings = Experiment.named(str(name)), self._settings
+        in_paper = experiment in self._experiments.values()
+        trials = settings.trials_of(network) if in_paper else settings.limits.trials
+        betas = experiment.betas_among(self._ising.betas)
+        return recipe_for(self._networks[network], self._ising, betas, trials)
 
     def _follows_paper(self, network: str) -> bool:
         return follows_paper(self._ising.plain(), self._recipe(network))
 
     def _blocks(self, network: str, experiment: str | Experiment, trials: str) -> list[Task]:
-        count = self._networks[network].blocks(int(trials))
+        count = self._recipe(network, experiment).blocks(int(trials))
         return [self.block(network, experiment, block) for block in range(count)]
 
     def _training_needs(self, network: str, name: str) -> Needs:
-        experiment = Experiment.named(name)
-        return needs.training(self._recipe(network, experiment), self._ising, experiment.gauges)
+        return needs.training(self._recipe(network, name), self._ising, Experiment.named(name).gauges)
 
     @once_per_name
     def _parameters(self, network: str, name: str) -> dict[str, Any]:

@@ -34,12 +34,12 @@ class GaugeSettings(Section):
         return self.networks[network].trials or self.trials
 
 
-def recipe_for(network: NetworkSettings, ising: IsingSettings, betas: list[float]) -> Recipe:
-    """For training on these of the temperatures."""
-    return network.completed(ising.geometry.sites, ising.training_samples(betas))
+def recipe_for(network: NetworkSettings, ising: IsingSettings, betas: list[float], trials: int) -> Recipe:
+    """For so many trainings on these of the temperatures."""
+    return network.completed(ising.geometry.sites, ising.training_samples(betas), trials)
 
 
-def check_networks(gauge: GaugeSettings) -> None:
+def check_networks(gauge: GaugeSettings, ising: IsingSettings) -> None:
     """Checks that span keys. Their messages carry the whole key."""
     for name, network in gauge.networks.items():
         key = f"gauge.networks.{name}"
@@ -49,5 +49,6 @@ def check_networks(gauge: GaugeSettings) -> None:
                 "give another architecture another name"
             )
         most_trials = max(gauge.trials_of(name), gauge.limits.trials * (name in PAPER_ARCHITECTURES))
-        if (blocks := network.blocks(most_trials)) > MAX_BLOCKS:
+        recipe = recipe_for(network, ising, ising.betas, gauge.trials_of(name))
+        if (blocks := recipe.blocks(most_trials)) > MAX_BLOCKS:
             raise ValueError(f"{key}.block_size: that takes {blocks} jobs; the limit is {MAX_BLOCKS}")
