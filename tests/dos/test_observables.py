@@ -177,3 +177,9 @@ def test_a_row_says_when_unresolved_levels_carry_its_weight():
 def test_a_curve_of_format_1_gives_values_without_errors():
     table = ig.load(FORMAT_1 / "dos/engine_check.h5").ising.thermodynamics([0.3])
     assert np.isfinite(table["energy"]).all() and table["energy_error"].isna().all()
+
+
+def test_many_temperatures_at_once_give_what_each_gives_alone():
+    dos, betas = ig.density_of_states(*ig.random_patterns(15, 12)), np.linspace(-3, 3, 501)
+    alone = [dos.thermodynamics(beta).to_numpy(float)[0] for beta in betas[::50]]
+    np.testing.assert_allclose(dos.thermodynamics(betas).to_numpy(float)[::50], alone, atol=1e-10)

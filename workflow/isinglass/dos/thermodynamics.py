@@ -6,13 +6,13 @@ Neighbouring levels err together, so the errors come from repeating the whole ca
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import logsumexp
 
 from isinglass.dos.curve import DensityOfStates, Floats
 from isinglass.dos.jackknife import jackknife_error
 from isinglass.estimates import Estimate, as_columns
 
 QUANTITIES = ("energy", "entropy", "free_energy", "specific_heat")
+_TERMS_AT_ONCE = 2**16
 MAX_BETAS = 100_000
 NEGLIGIBLE_WEIGHT = 1e-4
 
@@ -22,13 +22,15 @@ def thermodynamics(dos: DensityOfStates, betas: ArrayLike) -> pd.DataFrame:
     values, errors = np.empty((2, len(QUANTITIES), len(checked)))
     doubtful = np.empty(len(checked))
     energy, ln_g, uncertain = dos.energy[dos.seen], dos.ln_g[dos.seen], _uncertain(dos)[dos.seen]
-    for row, beta in enumerate(checked):
-        values[:, row], weights = _canonical(energy, ln_g, beta)
-        doubtful[row] = weights[uncertain].sum()
+    step = max(1, _TERMS_AT_ONCE // (ln_g if dos.left_out is None else dos.left_out).size)
+    for rows in (slice(start, start + step) for start in range(0, len(checked), step)):
+        values[:, rows], weights = _canonical(energy, ln_g, checked[rows])
+        doubtful[rows] = weights[:, uncertain].sum(axis=1)
         if dos.left_out is not None:
-            errors[:, row] = jackknife_error(_canonical(energy, dos.left_out[:, dos.seen], beta)[0].T)
+            replicas, _ = _canonical(energy, dos.left_out[:, None, dos.seen], checked[rows])
+            errors[:, rows] = jackknife_error(replicas.swapaxes(0, 1))
         else:
-            errors[:, row] = 0 if dos.method == "exact" else np.nan
+            errors[:, rows] = 0 if dos.method == "exact" else np.nan
     resolved = doubtful <= NEGLIGIBLE_WEIGHT
     errors[~resolved & ~np.isnan(errors)] = np.inf
     measured = dict(zip(QUANTITIES, map(Estimate, values, errors), strict=True))
@@ -44,18 +46,19 @@ def _uncertain(dos: DensityOfStates) -> np.ndarray:
     return uncertain
 
 
-def _canonical(energy: np.ndarray, ln_g: Floats, beta: float) -> tuple[Floats, Floats]:
-    """The QUANTITIES for each row of ln g, and the levels' Boltzmann weights."""
-    ground = energy[0] if beta >= 0 else energy[-1]  # measured from here, a large β cancels nothing
-    exponents = ln_g - beta * (energy - ground)
-    ln_z = logsumexp(exponents, axis=-1)
-    weights = np.exp(exponents - ln_z[..., None])
-    excess = weights @ (energy - ground)
-    variance = (weights * (energy - ground - excess[..., None]) ** 2).sum(axis=-1)
+def _canonical(energy: np.ndarray, ln_g: Floats, beta: Floats) -> tuple[Floats, Floats]:
+    """The QUANTITIES as (quantity, ..., β), and the Boltzmann weights as (..., β, level)."""
+    ground = np.where(beta >= 0, energy[0], energy[-1])  # measured from here, a large β cancels nothing
+    above = energy - ground[:, None]
+    exponents = ln_g - beta[:, None] * above
+    largest = exponents.max(axis=-1, keepdims=True)
+    weights = np.exp(exponents - largest)
+    weights /= (total := weights.sum(axis=-1, keepdims=True))
+    ln_z, excess = (largest + np.log(total))[..., 0], np.vecdot(weights, above)
+    variance = np.vecdot(weights, (above - excess[..., None]) ** 2)
     with np.errstate(divide="ignore"):
-        return np.array(
-            [ground + excess, ln_z + beta * excess, ground - ln_z / beta, beta**2 * variance]
-        ), weights
+        free_energy = ground - ln_z / beta
+    return np.array([ground + excess, ln_z + beta * excess, free_energy, beta**2 * variance]), weights
 
 
 def _checked(betas: ArrayLike) -> Floats:

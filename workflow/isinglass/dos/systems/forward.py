@@ -58,6 +58,9 @@ class Classifier:
         parts = (np.rint(self.patterns[block] * factors[block]) for block in blocks(*self.patterns.shape))
         return np.concatenate([part.astype(np.int16) for part in parts])
 
+    def scaled_blocks(self) -> Iterator[NDArray[np.float64]]:
+        return (self.scaled[block].astype(np.float64) for block in blocks(*self.patterns.shape))
+
     def fields(self, vectors: Signs) -> NDArray[np.floating]:
         """W·ξ as (vector, pattern)."""
         kind: type[np.floating] = np.float32 if self.largest_field < EXACT_IN_FLOAT32 else np.float64

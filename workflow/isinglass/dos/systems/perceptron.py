@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from isinglass.dos.curve import Counts, Signs
 from isinglass.dos.systems.base import Model, Team
-from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier, blocks
+from isinglass.dos.systems.forward import EXACT_IN_FLOAT32, Classifier
 from isinglass.dos.systems.integers import Integers, narrowest_type
 from isinglass.dos.systems.swaps import MOST_FEATURES, swaps
 from isinglass.dos.systems.witnesses import witnesses
@@ -186,8 +186,7 @@ def half_fields(classifier: Classifier, configurations: Signs) -> NDArray[np.int
 
 def _sweep(classifier: Classifier) -> Counts:
     """Features that move the fields more than most come round more often, and then in no spatial order."""
-    parts = (classifier.scaled[block].astype(np.float64) for block in blocks(*classifier.patterns.shape))
-    sizes = np.sqrt(sum((part**2).sum(axis=0) for part in parts))
+    sizes = np.sqrt(sum((part**2).sum(axis=0) for part in classifier.scaled_blocks()))
     repeats = (sizes // max(1, np.quantile(sizes, 0.25))).clip(1, _MOST_REPEATS)
     if repeats.max() == 1:
         return np.arange(len(sizes))

@@ -7,7 +7,7 @@ lowest levels lie far above their neighbours. Swaps give them near ones.
 import numpy as np
 
 from isinglass.dos.curve import Counts
-from isinglass.dos.systems.forward import Classifier, blocks
+from isinglass.dos.systems.forward import Classifier
 
 MOST_FEATURES = 2048
 _PARTNERS = 6  # of each feature
@@ -16,8 +16,7 @@ _LONGEST_STEP = 1.5  # squared, against that of flipping one of the two
 
 def swaps(classifier: Classifier) -> Counts:
     """Rows (i, j, s). The move flips both weights if Wᵢ = −s Wⱼ, and so changes a field by ∓2(ξᵢ − s ξⱼ)."""
-    parts = (classifier.scaled[block].astype(np.float64) for block in blocks(*classifier.patterns.shape))
-    products = np.asarray(sum(part.T @ part for part in parts))
+    products = np.asarray(sum(part.T @ part for part in classifier.scaled_blocks()))
     squares = np.diag(products)
     both = (squares[:, None] + squares).clip(1)
     steps = 2 * (both - 2 * np.abs(products)) / both
