@@ -10,14 +10,14 @@ import pandas as pd
 
 from isinglass.dos.curve import Counts, Flags, Floats
 from isinglass.estimates import Estimate, as_columns
-from isinglass.store.fields import Brief, stored
+from isinglass.store.fields import stored
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, repr=False)
-class Capacity(Brief):
+class Capacity:
     """The level E = 0 of many problems of one size, for random labels or a teacher's."""
 
     labels: str = stored("random or teacher")
@@ -41,6 +41,13 @@ class Capacity(Brief):
     def solvable(self) -> Estimate:
         """The fraction of draws in which a solution was found."""
         return _mean(np.isfinite(self.ln_g))
+
+    def __repr__(self) -> str:
+        loads = np.array2string(self.alpha, precision=2, threshold=12, separator=", ")
+        lines = [f"α: {loads}", f"entropy: {self.entropy}", f"solvable: {self.solvable}"]
+        doubts = [f"{np.sum(~self.converged):,} curves did not converge"] * (not self.converged.all())
+        title = f"Capacity at N = {self.features}, over {len(self.ln_g):,} draws with {self.labels} labels"
+        return "\n  ".join([title, *lines, *doubts])
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each load. `undecided` are the unconverged draws in which no solution was found."""

@@ -8,7 +8,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from isinglass.gauge.comparison import compare
 from isinglass.gauge.couplings import neighbour_product
-from isinglass.gauge.gauges import deal, draw_gauges
+from isinglass.gauge.gauges import deal, describe_test_set, draw_gauges
 from isinglass.gauge.results import Floats
 from isinglass.ising.lattice import Spins
 from isinglass.ising.results import IsingSamples
@@ -46,4 +46,5 @@ def _rows(
 
 def score_controls(samples: Sequence[IsingSamples], gauges: int, trials: int, seed: int) -> pd.DataFrame:
     """One row for each control and trial, on the training data that a network's trial of that number sees."""
-    return pd.DataFrame(_rows(samples, gauges, trials, seed))
+    test = describe_test_set(samples, deal([temperature.test for temperature in samples], gauges))
+    return pd.DataFrame(_rows(samples, gauges, trials, seed)).assign(**test.setting(samples[0].size, seed))

@@ -1,5 +1,7 @@
 """What training and scoring store."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,7 @@ from isinglass.ising.lattice import Lattice, Spins
 from isinglass.ising.results import OWN_SAMPLER
 from isinglass.store.fields import Brief, stored
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # training does not wait for them to load
     import pandas as pd
     from matplotlib.axes import Axes
 
@@ -41,6 +43,11 @@ class TestSet(Brief):
     def chance(self) -> float:
         """The best accuracy without a look at the spins: the share of the largest class."""
         return float(np.bincount(self.label).max() / len(self.label))
+
+    def setting(self, size: int, seed: int | None) -> dict[str, object]:
+        """The columns that tell one run's tables from another's."""
+        betas = " ".join(f"{beta:g}" for beta in self.betas)
+        return {"lattice": self.lattice, "size": size, "betas": betas, "seed": seed, "origin": self.origin}
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,6 +82,22 @@ class TrainedBlock(Brief):
     @property
     def is_ferromagnet(self) -> bool:
         return bool((self.gauges == 1).all())
+
+    def to_frame(self) -> pd.DataFrame:
+        """The loss of each trial in each epoch. `load_trials` gives the trials' scores."""
+        import pandas as pd
+
+        epochs = range(1, self.loss.shape[1] + 1)
+        rows = pd.MultiIndex.from_product([self.trial, epochs], names=["trial", "epoch"]).to_frame(
+            index=False
+        )
+        return rows.assign(loss=self.loss.ravel(), **self.test.setting(self.geometry.size, self.seed))
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Each trial's loss against the epoch, and their mean with its error."""
+        from isinglass.plots.trials import draw_losses
+
+        return draw_losses(self, ax)
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,10 +147,7 @@ class Scores(Brief):
 
     @property
     def setting(self) -> dict[str, object]:
-        """The columns that tell one run's tables from another's."""
-        betas = " ".join(f"{beta:g}" for beta in self.test.betas)
-        origin, lattice = self.test.origin, self.test.lattice
-        return {"lattice": lattice, "size": self.size, "betas": betas, "seed": self.seed, "origin": origin}
+        return self.test.setting(self.size, self.seed)
 
     @property
     def groups(self) -> Integers:
@@ -147,15 +167,15 @@ class Scores(Brief):
     def entries(self) -> int:
         return self.geometry.sites if self.on_sites else self.geometry.bond_count
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """One row for each trial."""
-        import pandas as pd  # training jobs do without it
+        import pandas as pd
 
-        return pd.DataFrame({name: getattr(self, name) for name in TRIAL_COLUMNS})
+        return pd.DataFrame({name: getattr(self, name) for name in TRIAL_COLUMNS}).assign(**self.setting)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """A histogram of the trials' accuracies, with their mean and its error."""
-        from isinglass.plots.verdict import draw_accuracies
+        from isinglass.plots.trials import draw_accuracies
 
         return draw_accuracies(self, ax)
 

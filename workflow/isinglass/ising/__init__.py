@@ -1,1 +1,1 @@
-"""The two-dimensional Ising ferromagnet: samples, observables and exact results."""
+"""The Ising ferromagnet: samples, observables and exact results."""

@@ -1,12 +1,19 @@
 """What the sampler stores."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from isinglass.ising.lattice import Lattice, Spins
 from isinglass.store.fields import Brief, stored
+
+if TYPE_CHECKING:  # sampling does not wait for them to load
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 OWN_SAMPLER = "Swendsen-Wang"
 
@@ -48,3 +55,24 @@ class IsingSamples(Brief):
     @property
     def has_exact_solution(self) -> bool:
         return self.lattice == "square" and self.origin == OWN_SAMPLER
+
+    @property
+    def chains(self) -> dict[str, Snapshots]:
+        return {"train": self.train, "test": self.test}
+
+    def to_frame(self) -> pd.DataFrame:
+        """The total energy and the magnetisation per site of each snapshot."""
+        import pandas as pd
+
+        parts = [
+            pd.DataFrame({"chain": name, "energy": chain.energy, "magnetization": chain.magnetization})
+            for name, chain in self.chains.items()
+        ]
+        setting = {"lattice": self.lattice, "size": self.size, "beta": self.beta, "origin": self.origin}
+        return pd.concat(parts, ignore_index=True).assign(**setting)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """A histogram of each chain's energies, with their mean and its error."""
+        from isinglass.plots.trials import draw_energies
+
+        return draw_energies(self, ax)

@@ -36,7 +36,7 @@ def observed(samples: IsingSamples) -> dict[str, float | str]:
 
 def beside_exact(samples: IsingSamples) -> dict[str, float]:
     """A table's row for one temperature."""
-    row = {"beta": samples.beta, "autocorrelation_time": samples.autocorrelation_time}
+    row = {"size": samples.size, "beta": samples.beta, "autocorrelation_time": samples.autocorrelation_time}
     exact = exact_thermodynamics(samples.size, samples.beta)._asdict()
     for name, estimate in thermodynamics(samples).items():
         row |= as_columns({name: estimate}) | {f"{name}_exact": exact[name]}

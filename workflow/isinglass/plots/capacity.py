@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from isinglass.dos.capacity import Capacity
 from isinglass.dos.theory import Labels, critical_alpha, replica_theory
-from isinglass.plots.style import BLACK, GREY, MARKERS, VERMILION, axes_or_new, ordered_colors
+from isinglass.plots.style import GREY, MARKERS, SECOND, axes_or_new, ink, ordered_colors
 
 _LABELS = {
     "entropy": r"entropy at zero error, $\langle\ln g(0)\rangle/N$",
@@ -35,7 +35,7 @@ def plot_capacity(scans: Sequence[Capacity], axes: Axes | None, quantity: str) -
     if quantity not in _LABELS:
         raise ValueError(f"quantity must be one of {', '.join(_LABELS)}, not {quantity!r}")
     axes, theory = axes_or_new(axes), theory_for(scans)
-    axes.plot(theory["alpha"], theory[quantity], color=BLACK, linewidth=0.9, label=r"replicas, $N\to\infty$")
+    axes.plot(theory["alpha"], theory[quantity], color=ink(), linewidth=0.9, label=r"replicas, $N\to\infty$")
     capacity = critical_alpha(cast(Labels, scans[0].labels))
     axes.axvline(
         capacity, ymax=0.45, color=GREY, linestyle=":", linewidth=0.8, label=rf"$\alpha$ = {capacity:.3f}"
@@ -54,7 +54,7 @@ def plot_capacity(scans: Sequence[Capacity], axes: Axes | None, quantity: str) -
         )
         if quantity == "solvable" and table["undecided"].any():
             upper = table["solvable"] + table["undecided"] / table["draws"]
-            axes.fill_between(scan.alpha, table["solvable"], upper, color=VERMILION, alpha=0.25, linewidth=0)
+            axes.fill_between(scan.alpha, table["solvable"], upper, color=SECOND, alpha=0.25, linewidth=0)
     _explain_doubts(axes, pd.concat(scan.to_frame() for scan in scans), quantity)
     axes.set(xlabel=r"load $\alpha = P/N$", ylabel=_LABELS[quantity], title=TITLES[scans[0].labels])
     axes.set_xlim(left=0)
@@ -71,7 +71,7 @@ def _explain_doubts(axes: Axes, table: pd.DataFrame, quantity: str) -> None:
         axes.plot([], [], "o", color=GREY, markerfacecolor="white", label=label)
     if quantity == "solvable" and counts["undecided"]:
         axes.fill_between(
-            [], [], color=VERMILION, alpha=0.25, linewidth=0, label=f"undecided ({counts['undecided']:,})"
+            [], [], color=SECOND, alpha=0.25, linewidth=0, label=f"undecided ({counts['undecided']:,})"
         )
     if quantity == "entropy" and (empty := counts["unsolvable"] + counts["undecided"]):
         axes.plot([], [], " ", label=f"no solution, counted as 0 ({empty:,})")

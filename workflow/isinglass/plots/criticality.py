@@ -7,15 +7,15 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 from isinglass.criticality.results import CriticalPoint
-from isinglass.plots.style import BLACK, BLUE, GREY, MARKERS, VERMILION, axes_or_new, ordered_colors
+from isinglass.plots.style import FIRST, GREY, MARKERS, SECOND, THIRD, axes_or_new, ordered_colors
 
 TITLES = {"ferro": "ferromagnet", "gauge": "hidden gauge", "binder": "Binder cumulant"}
 _OUTPUT = "Output, P(cold)"
 _QUANTITIES = {"ferro": _OUTPUT, "gauge": _OUTPUT, "binder": "Binder cumulant $U$"}
 _STYLES: dict[str, dict[str, Any]] = {
-    "ferro": {"color": BLUE, "marker": "o"},
-    "gauge": {"color": VERMILION, "marker": "x"},
-    "binder": {"color": BLACK, "marker": "s", "markerfacecolor": "none"},
+    "ferro": {"color": FIRST, "marker": "o"},
+    "gauge": {"color": SECOND, "marker": "x"},
+    "binder": {"color": THIRD, "marker": "s", "markerfacecolor": "none"},
 }
 # All panels reach this many of the widest network curve's widths, 1/slope, to either side of its crossing.
 _WIDTHS_SHOWN = 1.3

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from isinglass.dos.curve import DensityOfStates
 from isinglass.estimates import Estimate
 from isinglass.plots.levels import LABELS, UNRESOLVED, draw_levels, mark_unresolved
-from isinglass.plots.style import BLACK, literal, ordered_colors
+from isinglass.plots.style import ink, literal, ordered_colors
 
 SYMBOLS = {
     "features": "$N$",
@@ -158,7 +158,7 @@ def draw_tails(axes: Axes, curves: pd.DataFrame) -> None:
 def unresolved_key(curves: pd.DataFrame) -> list[Line2D]:
     """A legend's entry for the crosses, if there are any."""
     return (
-        [Line2D([], [], color=BLACK, label="unresolved", **UNRESOLVED)]
+        [Line2D([], [], color=ink(), label="unresolved", **UNRESOLVED)]
         if curves["levels_unresolved"].any()
         else []
     )

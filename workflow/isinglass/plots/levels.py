@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from isinglass.dos.curve import DensityOfStates
+from isinglass.dos.sweeps.family import Family
 from isinglass.estimates import Estimate
-from isinglass.plots.style import axes_or_new
+from isinglass.plots.style import axes_or_new, literal, ordered_colors
 
 LABELS = {
     "ln_g": r"$\ln g(E)$",
@@ -26,6 +27,16 @@ def plot_levels(dos: DensityOfStates, axes: Axes | None, quantity: str, **line: 
     axes = axes_or_new(axes)
     draw_levels(axes, dos.energy, known[quantity], dos, **line)
     axes.set(xlabel="energy $E$", ylabel=LABELS[quantity])
+    return axes
+
+
+def plot_family(family: Family, axes: Axes | None, quantity: str) -> Axes:
+    axes, keys = axes_or_new(axes), [name.split(",") for name in family.curves]
+    shared = set(keys[0]).intersection(*keys)
+    for curve, own, color in zip(family.curves.values(), keys, ordered_colors(len(keys)), strict=True):
+        label = ", ".join(key for key in own if key not in shared) or ", ".join(own)
+        curve.plot(axes, quantity, color=color, label=literal(label))
+    axes.legend(fontsize="x-small", ncols=1 + len(keys) // 16)
     return axes
 
 

@@ -21,27 +21,20 @@ from isinglass.store.files import PathLike, atomic_write
 COLUMN, PAGE = 3.4, 7.0
 
 # Okabe & Ito's palette, which readers with any common colour blindness can tell apart.
-BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK = COLORS = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#CC79A7",
-    "#E69F00",
-    "#56B4E9",
-    "#000000",
-)
+BLUE, VERMILION, ORANGE, SKY, BLACK = "#0072B2", "#D55E00", "#E69F00", "#56B4E9", "#000000"
+_PALETTE = (BLUE, VERMILION, "#009E73", "#CC79A7", ORANGE, SKY, BLACK)
 GREY = "#777777"
+# Data take their colours from Matplotlib's cycle: that palette, unless a style or a notebook has another.
+COLORS = tuple(f"C{position}" for position in range(len(_PALETTE)))
+FIRST, SECOND, THIRD, FOURTH = COLORS[:4]
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 DIVERGING = "RdBu_r"
 
 _STYLE: dict[Any, Any] = {
     "font.size": 8,
-    "axes.titlesize": 8,
-    "legend.fontsize": 7,
-    "xtick.labelsize": 7,
-    "ytick.labelsize": 7,
+    "axes.titlesize": "medium",
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": cycler(color=COLORS),
+    "axes.prop_cycle": cycler(color=_PALETTE),
     "xtick.direction": "in",
     "ytick.direction": "in",
     "xtick.top": True,
@@ -55,6 +48,7 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "svg.hashsalt": "isinglass",  # element ids are otherwise random
 }
+_SMALL_PRINT = ("legend.fontsize", "xtick.labelsize", "ytick.labelsize")
 _LAYOUT_DIGITS = 5
 # Without a date, the same data gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
@@ -78,7 +72,18 @@ def house_style(style: str | None = None) -> Iterator[None]:
         mpl.rcdefaults()
         mpl.rcParams.update(_STYLE)
         mpl.style.use(style or {})
+        small_print = dict.fromkeys(_SMALL_PRINT, 7 / 8 * mpl.rcParams["font.size"])
+        mpl.style.use([small_print, style or {}])  # it follows the style's size, unless the style sets it too
+        # LaTeX would read a label's % and a user's words as commands, and a text font may lack β or −.
+        mpl.rcParams.update(
+            {"text.usetex": False, "font.family": [*mpl.rcParams["font.family"], "DejaVu Sans"]}
+        )
         yield
+
+
+def ink() -> Any:
+    """The colour of guides and of theory: that of the text, so that they show on a notebook's dark theme."""
+    return mpl.rcParams["text.color"]
 
 
 def new_figure(width: float, height: float) -> Figure:

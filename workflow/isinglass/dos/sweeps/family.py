@@ -1,13 +1,19 @@
 """Curves as they are stored: each with its recipe and its patterns, and a family of them in one file."""
 
+from __future__ import annotations
+
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
 from isinglass.dos.curve import Counts, DensityOfStates, Floats
 from isinglass.store.fields import Brief, stored
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,12 +37,38 @@ class Curve(Brief):
     def parameters(self) -> dict[str, Any]:
         return json.loads(self.recipe)
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each level, with the seed and the recipe's single values."""
+        single = {
+            key: value for key, value in self.parameters.items() if isinstance(value, str | int | float)
+        }
+        single.pop("overlap", None)  # there a switch, and here a measured column
+        return self.dos.to_frame().assign(**single, seed=self.seed)
+
+    def plot(self, ax: Axes | None = None, quantity: str = "ln_g", **line: object) -> Axes:
+        """That of its density of states."""
+        return self.dos.plot(ax, quantity, **line)
+
 
 @dataclass(frozen=True, repr=False)
 class Family(Brief):
     """Densities of states on related data, by name."""
 
     curves: dict[str, Curve] = stored("One group for each curve")
+
+    def to_frame(self) -> pd.DataFrame:
+        """The curves' tables below one another, with the name of each under `curve`."""
+        import pandas as pd
+
+        return pd.concat(
+            [each.to_frame().assign(curve=name) for name, each in self.curves.items()], ignore_index=True
+        )
+
+    def plot(self, ax: Axes | None = None, quantity: str = "ln_g") -> Axes:
+        """Every curve, labelled by the keys that tell it from the others."""
+        from isinglass.plots.levels import plot_family
+
+        return plot_family(self, ax, quantity)
 
 
 @dataclass(frozen=True, repr=False)

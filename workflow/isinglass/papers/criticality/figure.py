@@ -37,4 +37,4 @@ def finite_size_scaling(point: CriticalPoint) -> Plot:
         for method, found in point.methods.items()
         for row, size in enumerate(point.sizes)
     ]
-    return Plot(figure, pd.concat(rows))
+    return Plot(figure, pd.concat(rows).assign(seed=point.seed))

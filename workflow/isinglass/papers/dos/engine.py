@@ -15,11 +15,11 @@ from isinglass.dos.sweeps.tables import SweepKeys, gather, level_table
 from isinglass.plots import curves as panels
 from isinglass.plots.style import (
     BLACK,
-    BLUE,
     COLORS,
+    FIRST,
     GREY,
     PAGE,
-    VERMILION,
+    SECOND,
     Plot,
     letter_panels,
     new_figure,
@@ -68,7 +68,7 @@ def _compare(values: Axes, residuals: Axes, sampled: DensityOfStates, exact: Den
         shown = flags & sampled.seen
         energy = sampled.energy[shown]
         style: dict[str, Any] = {
-            "color": BLUE,
+            "color": FIRST,
             "markersize": 1.2 if dense and label else 3,
             "markerfacecolor": "none",
         }
@@ -85,7 +85,7 @@ def _compare(values: Axes, residuals: Axes, sampled: DensityOfStates, exact: Den
 
 def _draw_histories(axes: Axes, histories: Mapping[str, Mapping[str, ErrorHistory]]) -> pd.DataFrame:
     tables = []
-    for (schedule, runs), color in zip(histories.items(), cycle([BLUE, VERMILION])):
+    for (schedule, runs), color in zip(histories.items(), cycle([FIRST, SECOND])):
         for number, (name, run) in enumerate(runs.items()):
             label = _SCHEDULE_NAMES[schedule] if number == 0 else None
             axes.plot(run.moves, run.error, color=color, linewidth=0.7, alpha=0.7, label=label)
@@ -140,7 +140,7 @@ def _draw_cost(axes: Axes, curves: pd.DataFrame, x: str, series: list[str]) -> N
             done[x], done["moves"], "o", color=color, markerfacecolor="none", label=label or "converged"
         )
         if len(cut):
-            axes.plot(cut[x], cut["moves"], "^", color=VERMILION, label="not converged: a lower bound")
+            axes.plot(cut[x], cut["moves"], "^", color=SECOND, label="not converged: a lower bound")
     axes.set(yscale="log", xlabel=panels.SYMBOLS[x], ylabel="moves of all walkers")
     if curves[x].min() > 0 and x == "features":
         axes.set_xscale("log")

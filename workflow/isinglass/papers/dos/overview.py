@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from isinglass.dos.sweeps.family import Family
 from isinglass.dos.sweeps.tables import SweepKeys, gather, level_table
 from isinglass.plots.curves import common_words, draw_row, stacked_parts
-from isinglass.plots.style import BLACK, BLUE, PAGE, VERMILION, Plot, letter_panels, new_figure
+from isinglass.plots.style import BLACK, FIRST, PAGE, SECOND, Plot, letter_panels, new_figure
 
 # Units drawn in each layer, their names, and the output.
 _NETWORKS = (
@@ -43,14 +43,14 @@ def _sketch_networks(axes: Axes) -> None:
         wires = [wire for left, right in pairwise(layers) for wire in product(left, right)]
         for number, wire in enumerate(wires):
             axes.plot(
-                *zip(*wire, strict=True), color=VERMILION if number % 5 in (1, 3) else BLUE, linewidth=0.6
+                *zip(*wire, strict=True), color=SECOND if number % 5 in (1, 3) else FIRST, linewidth=0.6
             )
         for layer, x, name in zip(layers, xs, names, strict=True):
             axes.plot(*zip(*layer, strict=True), "o", markersize=6, color="white", markeredgecolor=BLACK)
             axes.text(x, 2.5, name, ha="center", va="bottom")
         axes.text(4 * position, -2.6, output, ha="center", va="top")
-    axes.plot([], [], color=BLUE, label="weight +1")
-    axes.plot([], [], color=VERMILION, label="weight −1")
+    axes.plot([], [], color=FIRST, label="weight +1")
+    axes.plot([], [], color=SECOND, label="weight −1")
     axes.legend(loc="center right")
     axes.set(xlim=(-2, 12.3), ylim=(-3.7, 3.3))
     axes.set_axis_off()

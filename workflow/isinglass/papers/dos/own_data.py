@@ -14,10 +14,10 @@ from isinglass.plots import curves as panels
 from isinglass.plots.levels import LABELS, draw_levels, mark_unresolved
 from isinglass.plots.style import (
     BLACK,
-    BLUE,
+    FIRST,
     GREY,
     PAGE,
-    VERMILION,
+    SECOND,
     Plot,
     letter_panels,
     literal,
@@ -25,7 +25,7 @@ from isinglass.plots.style import (
     ordered_colors,
 )
 
-_CLONE_COLORS = {"real": BLACK, "gm": BLUE, "iso": VERMILION}
+_CLONE_COLORS = {"real": BLACK, "gm": FIRST, "iso": SECOND}
 _BAND: dict[str, Any] = {"alpha": 0.25, "linewidth": 0}
 
 

@@ -12,7 +12,7 @@ from matplotlib.figure import SubFigure
 from isinglass.dos.sweeps.family import Family
 from isinglass.dos.sweeps.tables import SweepKeys, gather, level_table
 from isinglass.plots import curves as panels
-from isinglass.plots.style import COLORS, GREY, MARKERS, PAGE, Plot, new_figure, ordered_colors
+from isinglass.plots.style import BLACK, COLORS, GREY, MARKERS, PAGE, Plot, new_figure, ordered_colors
 
 _MOST_COLUMNS = 5
 _AXIS_NAMES = {
@@ -112,7 +112,7 @@ def _draw_line(axes: Axes, curves: pd.DataFrame, x: str, fmt: str, color: str, l
         points["mean"],
         errors,
         fmt=fmt,
-        color=color if label else COLORS[-1],
+        color=color if label else BLACK,
         markerfacecolor="none",
         linewidth=0.8,
         elinewidth=0.6,

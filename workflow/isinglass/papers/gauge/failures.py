@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from isinglass.gauge.results import Retries, Scores
 from isinglass.gauge.scoring import score
 from isinglass.papers.gauge.histograms import count_bars
-from isinglass.plots.style import BLACK, BLUE, GREY, PAGE, Plot, letter_panels, new_figure
-from isinglass.plots.verdict import head_figure
+from isinglass.plots.headings import head_figure
+from isinglass.plots.style import BLACK, FIRST, GREY, PAGE, Plot, letter_panels, new_figure
 
 _MOST_LABELS = 10
 
@@ -33,7 +33,7 @@ def _second_attempts(axes: Axes, scores: Scores, retries: Retries) -> pd.DataFra
     again = np.array([]) if retries.block is None else score([retries.block]).wrong
     reach = 1.5 * max([scores.entries / 2, *retries.first_wrong, *again])
     axes.plot([0, reach], [0, reach], color=GREY, linewidth=0.6, linestyle=":")
-    axes.plot(retries.first_wrong, again, "o", color=BLUE, alpha=0.45, markeredgewidth=0)
+    axes.plot(retries.first_wrong, again, "o", color=FIRST, alpha=0.45, markeredgewidth=0)
     axes.set_xscale("symlog", linthresh=1, linscale=0.5)
     axes.set_yscale("symlog", linthresh=1, linscale=0.5)
     axes.set(xlim=(-0.4, reach), ylim=(-0.4, reach), xlabel=f"Wrong {scores.unit}, first attempt")

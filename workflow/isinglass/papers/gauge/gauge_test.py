@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from isinglass.gauge.results import Layers, Probes, Scores
 from isinglass.gauge.verdict import GaugeTest, judge
+from isinglass.plots.headings import setting_in_words
 from isinglass.plots.maps import SPIN_SCALE, full_scale, show_map
 from isinglass.plots.style import GREY, PAGE, Plot, letter_panels, new_figure
-from isinglass.plots.verdict import setting_in_words
 
 _SIDE = 16  # few enough bonds to compare by eye
 

@@ -8,16 +8,16 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 from isinglass.gauge.results import Scores
 from isinglass.gauge.statistics import perfect_fraction
 from isinglass.papers.gauge.published import PUBLISHED
-from isinglass.plots.style import BLUE, COLUMN, Plot, new_figure
-from isinglass.plots.verdict import head_figure
+from isinglass.plots.headings import head_figure
+from isinglass.plots.style import COLUMN, FIRST, Plot, new_figure
 
 _BINS, _INSET_BINS = 64, 11
 
 
-def count_bars(axes: Axes, left: np.ndarray, counts: np.ndarray, width: float, color: str = BLUE) -> None:
+def count_bars(axes: Axes, left: np.ndarray, counts: np.ndarray, width: float) -> None:
     """Counts on a logarithmic axis that starts just below one."""
     axes.set(yscale="log", ylim=(0.6, 2.5 * max(counts.max(), 4)))
-    axes.bar(left, counts, width, align="edge", color=color, linewidth=0)
+    axes.bar(left, counts, width, align="edge", color=FIRST, linewidth=0)
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:.0f}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
 
@@ -58,4 +58,5 @@ def reconstruction_errors(scores: Scores, published: bool = False) -> Plot:
         for panel, (step, heights) in panels.items()
         for index, count in enumerate(heights)
     ]
-    return Plot(figure, pd.DataFrame(rows, columns=["panel", "error_from", "error_to", "trials"]))
+    table = pd.DataFrame(rows, columns=["panel", "error_from", "error_to", "trials"])
+    return Plot(figure, table.assign(**scores.setting))

@@ -8,26 +8,26 @@ from isinglass.gauge import statistics
 from isinglass.gauge.controls import NEIGHBOUR_PRODUCT, PRINCIPAL_COMPONENT
 from isinglass.gauge.results import Scores
 from isinglass.gauge.verdict import exact_bound
+from isinglass.plots.headings import head_figure
 from isinglass.plots.style import (
     BLACK,
-    BLUE,
-    GREEN,
+    FIRST,
+    FOURTH,
     PAGE,
-    PURPLE,
-    VERMILION,
+    SECOND,
+    THIRD,
     Plot,
     letter_panels,
     new_figure,
 )
-from isinglass.plots.verdict import head_figure
 
 # Controls have large open markers, so that a network with the same score stays visible inside.
 _CONTROL = {"linestyle": "--", "markerfacecolor": "none", "markersize": 7, "linewidth": 0.8}
 _STYLES: dict[str, dict] = {
-    "fnn": {"color": BLUE, "marker": "o", "label": "FNN (sites)"},
-    PRINCIPAL_COMPONENT: {"color": GREEN, "marker": "o", "label": "principal component (sites)", **_CONTROL},
-    "cnn": {"color": VERMILION, "marker": "s", "label": "CNN (bonds)"},
-    NEIGHBOUR_PRODUCT: {"color": PURPLE, "marker": "s", "label": "neighbour product (bonds)", **_CONTROL},
+    "fnn": {"color": FIRST, "marker": "o", "label": "FNN (sites)"},
+    PRINCIPAL_COMPONENT: {"color": THIRD, "marker": "o", "label": "principal component (sites)", **_CONTROL},
+    "cnn": {"color": SECOND, "marker": "s", "label": "CNN (bonds)"},
+    NEIGHBOUR_PRODUCT: {"color": FOURTH, "marker": "s", "label": "neighbour product (bonds)", **_CONTROL},
 }
 
 

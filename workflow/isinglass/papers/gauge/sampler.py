@@ -6,7 +6,7 @@ import pandas as pd
 from isinglass.ising.exact import exact_thermodynamics
 from isinglass.ising.results import OWN_SAMPLER, IsingSamples
 from isinglass.ising.validation import beside_exact, observed
-from isinglass.plots.style import BLACK, BLUE, GREY, PAGE, VERMILION, Plot, letter_panels, literal, new_figure
+from isinglass.plots.style import BLACK, FIRST, GREY, PAGE, SECOND, Plot, letter_panels, literal, new_figure
 
 
 def validation(samples: list[IsingSamples]) -> Plot:
@@ -21,8 +21,8 @@ def validation(samples: list[IsingSamples]) -> Plot:
     panels = figure.subplots(2, 2, sharex=True).ravel()
     deviations, memory = panels[2:]
     quantities = [
-        ("energy", "Energy", "$e$", BLUE, "o"),
-        ("specific_heat", "Specific heat", "$c$", VERMILION, "s"),
+        ("energy", "Energy", "$e$", FIRST, "o"),
+        ("specific_heat", "Specific heat", "$c$", SECOND, "s"),
     ]
     for axes, (name, title, symbol, color, marker) in zip(panels, quantities, strict=False):
         error = table[f"{name}_error"]
@@ -36,7 +36,7 @@ def validation(samples: list[IsingSamples]) -> Plot:
     reach = max(4.5, 1.4 * np.abs(deviations.get_ylim()).max())
     deviations.set(ylim=(-reach, reach), ylabel="(sampled − exact) / error", xlabel="Inverse temperature β")
     deviations.legend(ncols=3, loc="upper center")
-    memory.plot(table.beta, table.autocorrelation_time, "o-", color=BLUE)
+    memory.plot(table.beta, table.autocorrelation_time, "o-", color=FIRST)
     memory.set(ylim=(0, None), ylabel="Autocorrelation time (sweeps)", xlabel="Inverse temperature β")
     letter_panels(panels)
     return Plot(figure, table)
@@ -54,7 +54,7 @@ def overview(samples: list[IsingSamples]) -> Plot:
     }
     for axes, (name, label) in zip(panels, labels.items(), strict=True):
         axes.errorbar(
-            table.beta, table[name], table.get(f"{name}_error"), fmt="o-", color=BLUE, linewidth=0.7
+            table.beta, table[name], table.get(f"{name}_error"), fmt="o-", color=FIRST, linewidth=0.7
         )
         axes.set_ylabel(label)
     for axes in panels[2:]:

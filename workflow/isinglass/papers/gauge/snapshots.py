@@ -5,9 +5,9 @@ from matplotlib.patches import Patch
 
 from isinglass.gauge.gauges import draw_gauges
 from isinglass.ising.results import OWN_SAMPLER, IsingSamples
+from isinglass.plots.headings import setting_in_words
 from isinglass.plots.maps import SPIN_SCALE, map_table, show_map
 from isinglass.plots.style import DIVERGING, GREY, Plot, new_figure
-from isinglass.plots.verdict import setting_in_words
 
 
 def both_models(samples: list[IsingSamples], seed: int) -> Plot:

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from isinglass.gauge.results import Scores, TrainedBlock
 from isinglass.gauge.scoring import score
-from isinglass.plots.verdict import head_figure
+from isinglass.plots.headings import head_figure
 
 
 def typical_trial(block: TrainedBlock) -> int:
