@@ -1,3 +1,4 @@
+import struct
 from pathlib import Path
 
 import h5py
@@ -123,3 +124,18 @@ def test_an_arff_file_is_read_with_its_words_and_gaps(tmp_path):
     with pytest.warns(UserWarning, match="dropped 3 "):
         inputs, labels = ig.load_dataset(tmp_path / "mine.arff", "class", missing="drop")
     assert (inputs.tolist(), labels.tolist()) == ([[1.5, 1], [0.5, -1]], ["a", "b"])
+
+
+@pytest.mark.filterwarnings("ignore:Complex objects")
+def test_a_matlab_object_beside_the_arrays_is_no_obstacle(tmp_path):
+    def element(kind, content):
+        return struct.pack("<II", kind, len(content)) + content + bytes(-len(content) % 8)
+
+    flags, opaque = (element(6, struct.pack("<II", kind, 0)) for kind in (13, 17))
+    handle = element(
+        14, flags + element(5, struct.pack("<ii", 1, 1)) + element(1, b"") + element(6, bytes(4))
+    )
+    names = b"".join(element(1, name) for name in (b"note", b"MCOS", b"string"))
+    scipy.io.savemat(path := tmp_path / "mine.mat", {"X": np.eye(3), "y": [0, 1, 0]})
+    path.write_bytes(path.read_bytes() + element(14, opaque + names + handle))
+    assert ig.load_dataset(path, "y", features="X")[0].tolist() == np.eye(3).tolist()

@@ -4,6 +4,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -17,15 +18,6 @@ INPUTS = np.array([[5.1, -3.5], [4.9, 3.25], [7.0, 0.2]])
 LABELS = ["rosé", "wild iris", "rosé"]
 CLEAN = "length,width,class\n5.1,-3.5,rosé\n4.9,3.25,wild iris\n7,0.2,rosé\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, name="mine.csv", label="class", **options):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return ig.load_dataset(tmp_path / name, label=label, **options)
-
-    return read
 
 
 def indexed(name, first=0, step=1):
@@ -183,69 +175,6 @@ def test_a_rare_letter_far_down_is_decoded(read, word, encoding):
     assert read(("a,class\n" + "1,x\n" * 2000 + f"2,{word}").encode(encoding))[1][-1] == word
 
 
-@pytest.mark.parametrize("word", ["NA", "?", "NaN", "nan", " ", "-", "#DIV/0!", "NULL"])
-def test_a_missing_label_is_refused_by_its_row_or_dropped(read, word):
-    text = f"u,class\n1.5,left\n0.3,{word}\n2,right\n?,left"
-    with pytest.raises(ValueError, match=r"row 3, column . .'class'. is empty, missing .*`missing="):
-        read(text)
-    with pytest.warns(UserWarning, match="dropped 2 incomplete rows, kept 2"):
-        inputs, labels = read(text, missing="drop")
-    assert (inputs.tolist(), labels.tolist()) == ([[1.5], [2]], ["left", "right"])
-
-
-@pytest.mark.parametrize(
-    "classes", [["1_2", "12"], ["+", "-"], ["Na", "K"], ["None", "Mild"], ["Average", "Good"]], ids=str
-)
-def test_honest_labels_stay_apart(read, classes):
-    assert (
-        read("a,class\n" + "".join(f"0.5,{name}\n" for name in classes[::-1] * 2))[1].tolist()
-        == classes[::-1] * 2
-    )
-
-
-def with_column(name, values):
-    rows = len(values)
-    return pd.DataFrame({"u": np.linspace(0, 1, rows), name: values, "class": np.arange(rows) % 2}).to_csv(
-        index=False
-    )
-
-
-RNG = np.random.default_rng(0)
-IDENTIFIERS = {
-    "patient_id": np.repeat(np.arange(1001, 1021), 3),
-    "counted": np.arange(1001, 1005),
-    "shuffled": RNG.permutation(60),
-    "filtered": np.sort(RNG.choice(100, 40, replace=False)),
-    "specimen": RNG.choice(RNG.integers(1_000_000, 1_400_000, 300), 100),
-    "barcode": RNG.integers(1_000_000, 9_999_999, 60),
-    "date": RNG.integers(20240101, 20240129, 60),
-}
-MEASUREMENTS = {
-    "population": RNG.integers(1_000_000, 9_999_999, 500),
-    "sorted population": np.sort(RNG.integers(1_000_000, 9_999_999, 500)),
-    "price": RNG.integers(100, 200, 500) * 10_000,
-    "amount paid": RNG.integers(20_000, 40_000, 500),
-    "Reynolds number": RNG.lognormal(9, 2, 500).astype(int),
-    "glycemic index": RNG.integers(20, 100, 30),
-    "year": np.sort(RNG.integers(1990, 2020, 100)),
-    "x": RNG.integers(1000, 2000, 30),
-}
-
-
-@pytest.mark.parametrize("name", IDENTIFIERS)
-def test_identifiers_under_any_name_are_refused_until_an_option_names_them(read, name):
-    text = with_column(name, IDENTIFIERS[name])
-    with pytest.raises(ValueError, match=f"column . .'{name}'. may hold identifiers.*`ignore` or `features`"):
-        read(text)
-    assert read(text, ignore=name)[0].max() == 1
-    np.testing.assert_array_equal(read(text, features=["u", name])[0][:, 1], IDENTIFIERS[name])
-
-
-@pytest.mark.parametrize("name", MEASUREMENTS)
-def test_large_measurements_load(read, name):
-    np.testing.assert_array_equal(read(with_column(name, MEASUREMENTS[name]))[0][:, 1], MEASUREMENTS[name])
-
-
 @pytest.mark.parametrize(
     ("text", "decimal", "incomes"),
     [
@@ -354,3 +283,27 @@ def test_tables_past_the_limits_are_refused(read, monkeypatch, limit):
     monkeypatch.setattr(columns, limit, 5)
     with pytest.raises(ValueError, match="the limit is 5"):
         read(CLEAN)
+
+
+def test_a_comma_that_may_be_a_decimal_mark_or_a_separator_waits_for_decimal(read):
+    text = "1,5 cats\n-2,25 dogs\n3,5 cats\n"
+    with pytest.raises(ValueError, match="set `decimal`"):
+        read(text, label=-1, header=False)
+    inputs, labels = read(text, label=-1, header=False, decimal=",")
+    assert inputs.ravel().tolist() == [1.5, -2.25, 3.5] and labels.tolist() == ["cats", "dogs", "cats"]
+    inputs, labels = read(text, label=-1, header=False, decimal=".")
+    assert inputs.ravel().tolist() == [1, -2, 3] and labels[1] == "25 dogs"
+
+
+@pytest.mark.parametrize("name", ["packed.xlsx", "packed.mat"])
+def test_a_small_file_that_would_unpack_past_the_limit_is_refused(tmp_path, monkeypatch, name):
+    path, zeros = tmp_path / name, np.zeros((500, 30))
+    if path.suffix == ".mat":
+        scipy.io.savemat(path, {"X": zeros, "y": zeros[:, 0]}, do_compression=True)
+        monkeypatch.setattr("pymatreader.read_mat", None)
+    else:
+        pd.DataFrame(zeros).to_excel(path, index=False)
+    assert path.stat().st_size < 100_000
+    monkeypatch.setattr("isinglass.data.columns.MAX_BYTES", 100_000)
+    with pytest.raises(ValueError, match="bytes or more, and the limit is 100,000"):
+        ig.load_dataset(path, label=-1)

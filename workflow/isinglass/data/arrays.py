@@ -1,10 +1,11 @@
 """Files of named arrays: one holds the labels, and either one holds the patterns or each a feature."""
 
-import zipfile
+import math
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import h5py
 import numpy as np
@@ -12,7 +13,9 @@ import pandas as pd
 import scipy
 from numpy.typing import NDArray
 
-from isinglass.data.columns import Selection, check_size
+from isinglass.data.columns import Cells, Selection, check_size, check_unpacked_size
+
+_MATLAB_WIDTHS = {"double": 8, "int64": 8, "single": 4, "int32": 4, "int16": 2}
 
 
 @contextmanager
@@ -20,18 +23,34 @@ def open_arrays(path: Path) -> Iterator[Mapping[str, Any]]:
     """The arrays by their names, such as `train/x`. Those of NPZ and HDF5 are read only when used."""
     with path.open("rb") as stream:  # a file object, so that HDF5 takes no lock
         if path.suffix.lower() == ".npz":
-            check_size(size=sum(member.file_size for member in zipfile.ZipFile(stream).infolist()))
+            check_unpacked_size(path)
             yield np.lib.npyio.NpzFile(stream, allow_pickle=False)
         elif path.suffix.lower() == ".arff":
+            check_size(size=path.stat().st_size)
             records, about = scipy.io.arff.loadarff(path)
             yield {name: records[name] for name in about}
         elif path.suffix.lower() == ".mat":
             from pymatreader import read_mat  # it would slow down the other formats
 
+            check_size(size=_matlab_bytes(stream))
             yield dict(_arrays_in(read_mat(path)))
         else:
             with h5py.File(stream, "r") as file:
                 yield dict(_arrays_in(file))
+
+
+def _matlab_bytes(stream: IO[bytes]) -> int:
+    """From the headers, since all of the file is read at once. Version 7.3 is HDF5."""
+    if scipy.io.matlab.matfile_version(stream)[0] == 2:
+        with h5py.File(stream, "r") as file:
+            return sum(array.nbytes for _, array in _arrays_in(file))
+    try:
+        listed = scipy.io.whosmat(stream)
+    except TypeError:  # it cannot list a file with an object in it, such as a string or a date
+        return stream.seek(0, os.SEEK_END)
+    return sum(
+        math.prod(shape) * _MATLAB_WIDTHS.get(kind, 1) for _, shape, kind in listed if kind != "sparse"
+    )
 
 
 def _arrays_in(group: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -55,8 +74,7 @@ def read_array(arrays: Mapping[str, Any], name: str) -> NDArray:
     return np.strings.decode(values.astype(bytes), "utf-8") if encoded else native
 
 
-def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> tuple:
-    """The features, their names, the labels, and whether a matrix holds features that cannot be chosen."""
+def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> Cells:
     if len(arrays) == 1 and selection.label not in arrays:  # a table without a header
         arrays = {str(i): column for i, column in enumerate(np.atleast_2d(read_array(arrays, *arrays).T))}
     label, positions = selection.positions(names := list(arrays))
@@ -74,7 +92,9 @@ def select_arrays(arrays: Mapping[str, Any], selection: Selection) -> tuple:
         columns = [name + f"[{i}]" * (values.size > len(rows)) for i in range(values.size // len(rows))]
         blocks.append(pd.DataFrame(values.reshape(len(rows), -1), rows, columns, copy=False))
     features, titled = pd.concat(blocks, axis=1), pd.Series(labels, rows, name=f"array {names[label]}")
-    return features.add_prefix("array "), list(features), titled, features.shape[1] > len(positions)
+    return Cells(
+        features.add_prefix("array "), list(features), titled, is_matrix=features.shape[1] > len(positions)
+    )
 
 
 def _labels(name: str, values: NDArray) -> NDArray:

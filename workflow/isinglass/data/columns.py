@@ -1,10 +1,14 @@
 """What all of a user's files have in common: named columns or arrays, one of which holds the labels."""
 
 import re
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_VALUES = 250_000_000
 MAX_BYTES = 4 * 10**9
@@ -31,6 +35,16 @@ class Selection(NamedTuple):
         return label, [position for position in chosen or range(len(names)) if position not in ignored]
 
 
+class Cells(NamedTuple):
+    """What a reader finds in a file. The titles of `features` and `labels` say where, for messages."""
+
+    features: "pd.DataFrame"
+    names: list[str]  # of the features, as the user would write them
+    labels: "pd.Series"
+    decimal: str = "."
+    is_matrix: bool = False  # whose columns the user cannot choose one by one
+
+
 def find(wanted: str, names: Sequence[str]) -> list[int]:
     """Where the exact name stands, or else the name in another letter case, or else the position meant."""
     found = [i for i, name in enumerate(names) if name == wanted]
@@ -45,6 +59,13 @@ def check_size(*, values: int = 0, size: int = 0) -> None:
     for amount, limit, unit in (values, MAX_VALUES, "values"), (size, MAX_BYTES, "bytes"):
         if amount > limit:
             raise ValueError(f"it holds {amount:,} {unit} or more, and the limit is {limit:,}")
+
+
+def check_unpacked_size(path: Path) -> None:
+    """NPZ files and most workbooks are ZIP archives, which list their members' sizes."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            check_size(size=sum(member.file_size for member in archive.infolist()))
 
 
 @contextmanager

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from isinglass.data.arrays import open_arrays, select_arrays
 from isinglass.data.columns import Selection, blaming
-from isinglass.data.features import as_numbers, numbers_the_rows
+from isinglass.data.features import as_numbers
 from isinglass.data.formats import TABLES, WORKBOOKS, format_of
+from isinglass.data.identifiers import numbers_the_rows
 from isinglass.data.labels import missing_labels, tidy_labels
 from isinglass.data.scaling import standardiser
 from isinglass.data.tables import read_table
@@ -74,25 +76,37 @@ def read_dataset(
     if missing not in ("refuse", "drop"):
         raise ValueError(f'missing must be "refuse" or "drop", not {missing!r}')
     chosen, ignored = ([str(name) for name in np.atleast_1d(given)] for given in (features, ignore))
-    selection, mark, is_matrix = Selection(str(label), chosen, ignored), ".", False
+    selection = Selection(str(label), chosen, ignored)
     with blaming(path):
         if format_of(path) in TABLES + WORKBOOKS:
-            cells, names, labels, mark = read_table(path, selection, decimal, header)
+            cells = read_table(path, selection, decimal, header)
         else:
             with open_arrays(path) as arrays:
-                cells, names, labels, is_matrix = select_arrays(arrays, selection)
-        numbers = as_numbers(cells, mark, ungroup=decimal is not None)
+                cells = select_arrays(arrays, selection)
+        numbers = as_numbers(cells.features, cells.decimal, ungroup=decimal is not None)
         inputs = numbers.to_numpy(np.float32 if (numbers.dtypes == np.float32).all() else float, copy=True)
-        titles, asked = list(numbers), chosen or is_matrix or len(names) == 1
-        real = [i for i, n in enumerate(names) if asked or not numbers_the_rows(inputs[:, i], n, titles[i])]
-        if not real:
-            raise ValueError(f"there are no features beside the labels in {labels.name}")
-        inputs = inputs if len(real) == len(names) else inputs[:, real]
-        gaps = np.c_[missing_labels(labels), ~np.isfinite(inputs)]
-        if (dropped := gaps.any(axis=1)).all() or (missing == "refuse" and dropped.any()):
-            title = titles[real[worst - 1]] if (worst := gaps.sum(axis=0).argmax()) else labels.name
-            row = labels.index[gaps[:, worst].argmax()]
-            advice = "`ignore` it: no row is whole" if dropped.all() else '`missing="drop"` drops such rows'
-            raise ValueError(f"row {row}, {title} is empty, missing or infinite; {advice}")
-        inputs, labels = (inputs[~dropped], labels[~dropped]) if dropped.any() else (inputs, labels)
-        return Dataset(inputs, tidy_labels(labels, inputs), [names[i] for i in real], int(dropped.sum()))
+        names, titles = cells.names, list(numbers)
+        if not (chosen or cells.is_matrix or len(names) == 1):
+            kept = [i for i, name in enumerate(names) if not numbers_the_rows(inputs[:, i], name, titles[i])]
+            if len(kept) < len(names):
+                inputs, names, titles = inputs[:, kept], [names[i] for i in kept], [titles[i] for i in kept]
+        if not names:
+            raise ValueError(f"there are no features beside the labels in {cells.labels.name}")
+        dropped, labels = _incomplete_rows(inputs, titles, cells.labels, missing), cells.labels
+        if dropped.any():
+            inputs, labels = inputs[~dropped], labels[~dropped]
+        return Dataset(inputs, tidy_labels(labels, inputs), names, int(dropped.sum()))
+
+
+def _incomplete_rows(
+    inputs: NDArray, titles: list[str], labels: pd.Series, missing: str
+) -> NDArray[np.bool_]:
+    """Unless they may be dropped, they are refused by the first gap of the column that has the most."""
+    gaps = np.c_[missing_labels(labels), ~np.isfinite(inputs)]
+    incomplete = gaps.any(axis=1)
+    if incomplete.all() or (missing == "refuse" and incomplete.any()):
+        worst = gaps.sum(axis=0).argmax()
+        row, title = labels.index[gaps[:, worst].argmax()], [labels.name, *titles][worst]
+        advice = "`ignore` it: no row is whole" if incomplete.all() else '`missing="drop"` drops such rows'
+        raise ValueError(f"row {row}, {title} is empty, missing or infinite; {advice}")
+    return incomplete
