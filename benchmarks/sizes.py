@@ -3,7 +3,7 @@
 Each row is a new process, so its CPU time includes start-up, compilation, file I/O and plotting.
 """
 
-import json
+import itertools
 import os
 import subprocess
 import sys
@@ -13,9 +13,12 @@ from pathlib import Path
 
 import measure
 import numpy as np
+import yaml
 
 ROOT = Path(__file__).parents[1]
 PRELUDE = "import numpy as np, isinglass as ig; normal = np.random.default_rng(0).normal; "
+OWN_NETWORK = "lambda L, k: keras.Sequential([K.Flatten(), K.Dense(8, 'relu'), K.Dense(k)])"
+SCALING_SIZES = [10, 14, 18], [30, 44, 58]
 
 
 def run(interface: str, work: str, command: list[str], folder: Path) -> None:
@@ -32,36 +35,67 @@ def run(interface: str, work: str, command: list[str], folder: Path) -> None:
 
 def workflow(work: str, target: str, folder: Path, **overlay: object) -> None:
     folder.mkdir()
-    (folder / "overlay.json").write_text(json.dumps(overlay))
-    options = ["--cores", "1", "--snakefile", str(ROOT / "Snakefile"), "--configfile", "overlay.json"]
+    (folder / "overlay.yaml").write_text(yaml.safe_dump(overlay))
+    options = ["--cores", "1", "--snakefile", str(ROOT / "Snakefile"), "--configfile", "overlay.yaml"]
     run("Snakemake", work, [sys.executable, "-m", "snakemake", f"figures/{target}.pdf", *options], folder)
 
 
+def short_chains(size: int, temperatures: int = 3, samples: int = 2000) -> dict[str, object]:
+    """The sampler's time is simply proportional to their length."""
+    betas = np.linspace(0.05, 0.45, temperatures).round(3).tolist()
+    return {"size": size, "betas": betas, "train_samples": samples, "interval": 16, "thermalization": 1000}
+
+
 def gauge_runs(scratch: Path) -> None:
-    """The default recipes. Chains are short, since the sampler's time is simply proportional to them."""
+    """With the default recipes and blocks."""
     cases = [
-        ("fig12", 16, 3, 2000, 1, 125),
-        ("fig12", 16, 3, 20_000, 1, 125),
-        ("fig12", 16, 3, 2000, 10_000, 2000),
-        ("fig12", 48, 25, 2000, 7, 125),
-        ("fig12", 200, 3, 2000, 7, 125),
-        ("fig13", 48, 3, 2000, 7, 128),
-        ("fig13", 200, 3, 2000, 7, 7),
+        ("fig12", 16, 3, 2000, 1),
+        ("fig12", 16, 3, 20_000, 1),
+        ("fig12", 16, 3, 2000, 10_000),
+        ("fig12", 48, 25, 2000, 7),
+        ("fig12", 200, 3, 2000, 7),
+        ("fig13", 48, 3, 2000, 7),
+        ("fig13", 200, 3, 2000, 7),
     ]
-    for number, (target, size, temperatures, samples, trials, block) in enumerate(cases):
-        betas = np.linspace(0.05, 0.45, temperatures).round(3).tolist()
-        ising = {
-            "size": size,
-            "betas": betas,
-            "train_samples": samples,
-            "interval": 16,
-            "thermalization": 1000,
+    for number, (target, size, temperatures, samples, trials) in enumerate(cases):
+        work = f"`{target}`: L={size}, {temperatures} × {samples:,} samples, trials {trials:,}"
+        ising = short_chains(size, temperatures, samples)
+        workflow(work, target, scratch / f"gauge{number}", ising=ising, gauge={"trials": trials})
+
+
+def further_targets(scratch: Path) -> None:
+    """Each at a usual size, and with about ten times the work."""
+    folders = (scratch / f"further{number}" for number in itertools.count())
+    (scratch / "mine.py").write_text(f"import keras; K = keras.layers\nbuild = {OWN_NETWORK}\n")
+    networks = dict.fromkeys(["fnn", "cnn", "fnn_tuned", "pooled"])
+    networks["mine"] = {"architecture": f"{scratch}/mine.py:build", "trials": 5}
+    for size in (20, 64):
+        work = f"`gauge_test`: a user's network, L={size}, 3 × 2,000 samples, 5 trials"
+        workflow(work, "gauge_test", next(folders), ising=short_chains(size), gauge={"networks": networks})
+    for size in (10, 22):
+        ising = short_chains(size) | {"lattice": "cubic"}
+        workflow(f"`samples`: cubic, L={size}, 3 × 2,000 samples", "samples", next(folders), ising=ising)
+    for sizes in SCALING_SIZES:
+        workflow(f"`criticality`: L={sizes}", "criticality", next(folders), criticality={"sizes": sizes})
+    for tested in (1000, 10_000):
+        entry = {
+            "data": "gaussians",
+            "features": 61,
+            "patterns": 40,
+            "separation": 0.5,
+            "test_patterns": tested,
         }
-        gauge = {"trials": trials, "networks": {name: {"block_size": block} for name in ("fnn", "cnn")}}
-        work = (
-            f"`{target}`: L={size}, {temperatures} × {samples:,} samples, trials {trials:,}, block {block:,}"
+        work = f"`dos_NAME`: N=61, P=40, {tested:,} test patterns"
+        workflow(work, "dos_own", next(folders), dos={"datasets": {"own": entry | {"examples": 8}}})
+    for draws in (20, 200):
+        sizes = dict.fromkeys([13, 19, 25, 41])
+        capacity = {"alphas": [0.5, 0.75, 1], "random": sizes | {21: draws}, "teacher": sizes}
+        workflow(
+            f"`dos_capacity`: N=21, 3 loads, {draws} draws",
+            "dos_capacity",
+            next(folders),
+            dos={"capacity": capacity},
         )
-        workflow(work, target, scratch / f"gauge{number}", ising=ising, gauge=gauge)
 
 
 def library(work: str, code: str, folder: Path) -> None:
@@ -75,6 +109,9 @@ def library_runs(scratch: Path) -> None:
             f"ig.sample_ising({size}, 0.3, 400)",
             scratch,
         )
+    for size in (10, 22):
+        code = f"ig.sample_ising({size}, 0.22, 2000, 16, 1000, lattice='cubic')"
+        library(f"`sample_ising`: cubic, L={size}, 2,000 samples", code, scratch)
     library("`bayes_accuracy`: L=200, 25 temperatures", "ig.bayes_accuracy(200, np.arange(25) / 50)", scratch)
     for patterns, features, hidden, classes in [
         (10, 8000, 0, 2),
@@ -91,18 +128,18 @@ def library_runs(scratch: Path) -> None:
 
 def experiment_runs(scratch: Path) -> None:
     """Each at a usual size, and with ten times the work."""
-    own = "lambda L, k: keras.Sequential([K.Flatten(), K.Dense(8, 'relu'), K.Dense(k)])"
     for name, network, size, samples in [
         ("dense", "'dense'", 20, 2000),
         ("dense", "'dense'", 20, 20_000),
         ("dense", "'dense'", 64, 2000),
         ("convolutional", "'convolutional'", 20, 2000),
-        ("a user's network", own, 20, 2000),
+        ("a user's network", OWN_NETWORK, 20, 2000),
+        ("a user's network", OWN_NETWORK, 64, 2000),
     ]:
         data = f"np.concatenate([ig.sample_ising({size}, b, {samples}, 8, 500) for b in B]), np.repeat(B, {samples})"
         code = f"import keras; K = keras.layers; B = [0.2, 0.35, 0.5]; ig.gauge_test({network}, {data})"
         library(f"`gauge_test`: {name}, L={size}, 3 × {samples:,} samples, 8 trials", code, scratch)
-    for sizes in ([10, 14, 18], [30, 44, 58]):
+    for sizes in SCALING_SIZES:
         library(f"`critical_point`: L={sizes}", f"ig.critical_point({sizes})", scratch)
     for rows in (6000, 60_000):
         save = f"np.savez('s{rows}', X=normal(size=({rows}, 1600)) > 0, T=1 + np.arange({rows}) % 20)"
@@ -126,8 +163,8 @@ def experiment_runs(scratch: Path) -> None:
         library(f"`perceptron_capacity`: N=21, 3 loads, {draws} draws", code, scratch)
 
 
-def write_large_table(path: Path) -> None:
-    table = np.column_stack([np.random.default_rng(0).normal(size=(27_000, 500)), np.arange(27_000) % 2])
+def write_table(path: Path, rows: int) -> None:
+    table = np.column_stack([np.random.default_rng(0).normal(size=(rows, 500)), np.arange(rows) % 2])
     header = ",".join([*(f"x{column}" for column in range(500)), "class"])
     np.savetxt(path, table, ["%.4f"] * 500 + ["%d"], ",", header=header, comments="")
 
@@ -135,9 +172,10 @@ def write_large_table(path: Path) -> None:
 def file_runs(scratch: Path) -> None:
     """Reads the results that gauge_runs left."""
     # In a process of its own, because children inherit this one's peak memory.
-    with ProcessPoolExecutor(1) as pool:
-        pool.submit(write_large_table, scratch / "big.csv").result()
-    library("`load_dataset`: a 100 MB CSV", "ig.load_dataset('big.csv', label='class')", scratch)
+    for megabytes in (10, 100):
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_table, scratch / "big.csv", 270 * megabytes).result()
+        library(f"`load_dataset`: a {megabytes} MB CSV", "ig.load_dataset('big.csv', label='class')", scratch)
     entry = {"file": str(scratch / "big.csv"), "label": "class", "patterns": 100, "max_moves": 10**8}
     workflow(
         "`dos_big`: 100 rows of that CSV, with clones",
@@ -159,12 +197,13 @@ def file_runs(scratch: Path) -> None:
     run("Command", "`init`", [command, "init", "study"], scratch)
 
 
-def main() -> None:
+def main(*names: str) -> None:
     measure.print_header("Through", "Work", "CPU seconds", "Largest process, GB")
     with tempfile.TemporaryDirectory() as scratch:
-        for runs in (gauge_runs, library_runs, experiment_runs, file_runs):
-            runs(Path(scratch))
+        for runs in (gauge_runs, further_targets, library_runs, experiment_runs, file_runs):
+            if runs.__name__ in names or not names:
+                runs(Path(scratch))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
