@@ -165,10 +165,10 @@ def unresolved_key(curves: pd.DataFrame) -> list[Line2D]:
 
 
 def color_legend(figure: Figure | SubFigure, colors: dict[str, Any], curves: pd.DataFrame) -> None:
-    handles = [Line2D([], [], color=color, label=label) for label, color in colors.items()] + unresolved_key(
-        curves
-    )
-    figure.legend(handles=handles, loc="outside upper center", ncols=min(len(handles), 8), columnspacing=1.0)
+    handles = [Line2D([], [], color=color, label=label) for label, color in colors.items()]
+    handles += unresolved_key(curves)
+    spacing: dict[str, Any] = {"columnspacing": 1.0, "handlelength": 1.2, "handletextpad": 0.5}
+    figure.legend(handles=handles, loc="outside upper center", ncols=min(len(handles), 8), **spacing)
 
 
 def over_draws(curves: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
