@@ -47,6 +47,12 @@ def test_a_block_shows_each_trials_losses_and_their_mean():
     np.testing.assert_allclose(mean, table.groupby("epoch").loss.mean(), rtol=1e-6)
 
 
+def test_a_familys_legend_runs_in_the_order_of_its_numbers():
+    family = ig.load(FAMILY)
+    curves = dict.fromkeys(["P=80,ones=15", "P=80,ones=3", "P=80,ones=9"], next(iter(family.curves.values())))
+    assert drawn(type(family)(curves)).get_legend_handles_labels()[1] == ["ones=3", "ones=9", "ones=15"]
+
+
 def test_a_family_tells_its_curves_apart():
     family = ig.load(FAMILY)
     labels = drawn(family).get_legend_handles_labels()[1]

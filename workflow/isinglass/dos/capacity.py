@@ -43,8 +43,8 @@ class Capacity:
         return _mean(np.isfinite(self.ln_g))
 
     def __repr__(self) -> str:
-        loads = np.array2string(self.alpha, precision=2, threshold=12, separator=", ")
-        lines = [f"α: {loads}", f"entropy: {self.entropy}", f"solvable: {self.solvable}"]
+        columns = {"α": self.alpha.round(2).tolist(), "entropy": self.entropy, "solvable": self.solvable}
+        lines = [f"{name}: {' '.join(str(values).split())}" for name, values in columns.items()]
         doubts = [f"{np.sum(~self.converged):,} curves did not converge"] * (not self.converged.all())
         title = f"Capacity at N = {self.features}, over {len(self.ln_g):,} draws with {self.labels} labels"
         return "\n  ".join([title, *lines, *doubts])

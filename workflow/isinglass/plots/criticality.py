@@ -55,17 +55,10 @@ def draw_curves(point: CriticalPoint, method: str, axes: Axes | None = None) -> 
 
 def draw_collapse(point: CriticalPoint, method: str, axes: Axes) -> None:
     found = point.methods[method]
-    _draw_sizes(
-        axes,
-        point,
-        method,
-        (point.temperature - found.tc.value) * point.sizes[:, None] ** (1 / found.nu.value),
-        "",
-    )
+    scaled = (point.temperature - found.tc.value) * point.sizes[:, None] ** (1 / found.nu.value)
+    _draw_sizes(axes, point, method, scaled, line="")
     axes.set_xlabel(r"$(T - T_c)\,L^{1/\nu}$")
-    axes.text(
-        0.97, 0.95, f"$T_c$ = {found.tc}\n$\\nu$ = {found.nu}", transform=axes.transAxes, ha="right", va="top"
-    )
+    axes.text(0.05, 0.06, f"$T_c$ = {found.tc}\n$\\nu$ = {found.nu}", transform=axes.transAxes)
 
 
 def draw_crossings(point: CriticalPoint, axes: Axes) -> None:

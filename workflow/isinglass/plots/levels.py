@@ -1,5 +1,6 @@
 """What one density of states knows of its levels, against the energy."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -30,13 +31,18 @@ def plot_levels(dos: DensityOfStates, axes: Axes | None, quantity: str, **line: 
     return axes
 
 
+def _by_numbers(name: str) -> list[str | float]:
+    """As text, ones=9 would come after ones=75."""
+    return [float(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+\.?\d*)", name))]
+
+
 def plot_family(family: Family, axes: Axes | None, quantity: str) -> Axes:
-    axes, keys = axes_or_new(axes), [name.split(",") for name in family.curves]
-    shared = set(keys[0]).intersection(*keys)
-    for curve, own, color in zip(family.curves.values(), keys, ordered_colors(len(keys)), strict=True):
-        label = ", ".join(key for key in own if key not in shared) or ", ".join(own)
-        curve.plot(axes, quantity, color=color, label=literal(label))
-    axes.legend(fontsize="x-small", ncols=1 + len(keys) // 16)
+    axes, names = axes_or_new(axes), sorted(family.curves, key=_by_numbers)
+    shared = set.intersection(*(set(name.split(",")) for name in names))
+    for name, color in zip(names, ordered_colors(len(names)), strict=True):
+        label = ", ".join(key for key in name.split(",") if key not in shared) or name
+        family.curves[name].plot(axes, quantity, color=color, label=literal(label))
+    axes.legend(fontsize="x-small", ncols=1 + len(names) // 16)
     return axes
 
 

@@ -32,7 +32,7 @@ def draw_test(test: GaugeTest, axes: Axes | None = None) -> Axes:
         key += f"; dashed: the exact bound, {bound:.4f}"
     axes.set(xlim=(0, 1.3), xticks=np.linspace(0, 1, 6), ylim=(2.6, -0.6))
     axes.set_xlabel(f"Share of test samples, or of bonds\n({key})")
-    axes.tick_params(axis="y", length=0)
+    axes.tick_params(axis="y", which="both", length=0)
     remarks = [textwrap.fill(remark, 44) for remark in test.remarks]
     axes.set_title("\n".join([f"{literal(test.network)}: {test.verdict}", *remarks]))
     return axes

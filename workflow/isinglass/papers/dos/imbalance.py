@@ -53,7 +53,7 @@ def _draw_samples(axes: Axes, curves: pd.DataFrame) -> None:
     axes.imshow(sheet.reshape(2 * (side + 1), -1), cmap="gray")
     axes.set_xticks([])
     axes.set_yticks([side / 2, 1.5 * side + 1], ["first class ($P_0$)", "second class ($P_1$)"])
-    axes.tick_params(length=0)
+    axes.tick_params(which="both", length=0)
     axes.set_frame_on(False)
 
 

@@ -49,7 +49,7 @@ def _confusion(axes: Axes, name: str, scores: Scores) -> pd.DataFrame:
     ticks = np.arange(0, len(betas), -(-len(betas) // _MOST_LABELS))
     axes.set_xticks(ticks, [f"{beta:.3g}" for beta in betas[ticks]], rotation=90)
     axes.set_yticks(ticks, [f"{beta:.3g}" for beta in betas[ticks]])
-    axes.tick_params(length=0)
+    axes.tick_params(which="both", length=0)
     axes.set(xlabel="Predicted β", ylabel="True β", title=f"{name}, one gauge")
     for (true, predicted), share in np.ndenumerate(shares):
         if len(betas) <= _MOST_LABELS and round(100 * share):
