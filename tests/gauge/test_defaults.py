@@ -59,6 +59,7 @@ def test_a_users_network_gets_no_recipe_of_the_papers():
 
 def test_few_trials_get_a_narrow_block_and_many_the_same_recipe():
     network = shipped("fnn")
-    assert [network.completed(144, 500, trials).block_size for trials in (1, 40, 126)] == [16, 40, 125]
-    assert network.completed(144, 500, 125) == network.completed(144, 500, 100_000)
+    assert [network.completed(4096, 500, trials).block_size for trials in (1, 40, 126)] == [16, 40, 125]
+    assert network.completed(4096, 500, 125) == network.completed(4096, 500, 100_000)
+    assert [network.completed(size**2, 500, 5000).block_size for size in (8, 32, 200)] == [1000, 500, 125]
     assert shipped("fnn", block_size=64).completed(144, 500, 3).block_size == 64

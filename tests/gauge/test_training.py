@@ -1,5 +1,6 @@
 import dataclasses
 import runpy
+import tracemalloc
 
 import keras
 import numpy as np
@@ -211,3 +212,12 @@ def test_a_block_owes_nothing_to_those_trained_before_it(samples):
     later, alone = trainings.block(1, [4, 5]), train_block(samples, recipe, 1, [4, 5], seed=1)
     np.testing.assert_equal(later.weights, alone.weights)
     np.testing.assert_equal(later.prediction, alone.prediction)
+
+
+def test_memory_does_not_grow_as_the_square_of_the_temperatures(samples):
+    many, recipe = samples * 30, Recipe(architecture="dense", epochs=1, batch_size=4096)
+    trainings = Trainings(many, recipe, seed=1)
+    tracemalloc.start()
+    block = trainings.block(1, range(1, 65))
+    peak, _ = tracemalloc.get_traced_memory()[1], tracemalloc.stop()
+    assert peak < 4 * block.prediction.size * len(many) / 2  # half of all logits

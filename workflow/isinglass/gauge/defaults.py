@@ -24,8 +24,13 @@ Trials = Annotated[Count, Field(le=100_000)]
 _AUTO = BeforeValidator(lambda value: None if value == "auto" else value)
 # What the defaults were tuned on: the paper's lattice and samples, in batches of this size.
 _SITES, _SAMPLES, _BATCH = 4096, 18_000, 256
-# Wider blocks train no faster, and in narrower ones a step's time goes to reading its batch.
-_WIDEST_BLOCK, _NARROWEST_BLOCK = {DENSE: 125, CONVOLUTIONAL: 128}, 16
+_FULL_BLOCK = {DENSE: 125, CONVOLUTIONAL: 128}
+
+
+def _block_size(architecture: str, sites: int, trials: int) -> int:
+    """On a small lattice it takes more trials to outlast a job's start. Under 16, a step only reads its batch."""
+    widest = _FULL_BLOCK[architecture] * min(max(1, _SITES // sites), 8)
+    return min(max(trials, 16), widest)
 
 
 def _defaults(architecture: str, sites: int, samples: int) -> dict[str, Any]:
@@ -76,8 +81,8 @@ class NetworkSettings(CommonKeys):
         Only `trials` that do not fill a block have a part in it, so that asking for more retrains little.
         """
         values = _defaults(self.architecture, sites, samples)
-        if widest := _WIDEST_BLOCK.get(self.architecture):
-            values["block_size"] = min(max(trials, _NARROWEST_BLOCK), widest)
+        if self.source is None:
+            values["block_size"] = _block_size(self.architecture, sites, trials)
             values["epochs"] = self._epochs_like(values["epochs"], samples)
         if self.learning_rate is not None and "layer_rates" not in self.model_fields_set:
             # Written by itself, a rate is that of all layers at all steps.

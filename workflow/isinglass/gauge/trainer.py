@@ -151,10 +151,14 @@ class Evaluator:
             learner.outputs, self._spins[self._batches[0]], jit_compile=learner.jit_compile
         )
 
-    def __call__(self) -> tuple[Floats | None, Floats]:
-        """The hidden inputs (trial, sample, unit), if the learner has any, and the logits (trial, sample, class)."""
-        hidden, logits = zip(*(self._outputs(self._spins[batch]) for batch in self._batches), strict=True)
-        return None if hidden[0] is None else self._joined(hidden), self._joined(logits)
+    def __call__(self, read: Callable[[Floats], np.ndarray] = np.asarray) -> tuple[Floats | None, np.ndarray]:
+        """The hidden inputs (trial, sample, unit), if the learner has any, and the logits (trial, sample, class).
+
+        `read` takes each batch's logits (trial, class, sample) to what is kept of them, on the same three axes.
+        """
+        outputs = (self._outputs(self._spins[batch]) for batch in self._batches)
+        hidden, kept = zip(*((inputs, read(logits.numpy())) for inputs, logits in outputs), strict=True)
+        return None if hidden[0] is None else self._joined(hidden), self._joined(kept)
 
     def _joined(self, parts: Sequence[tf.Tensor]) -> Floats:
         return np.concatenate(parts, axis=-1).swapaxes(1, 2)[:, self._in_order]

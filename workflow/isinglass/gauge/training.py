@@ -46,6 +46,11 @@ def _groups(recipe: Recipe, trials: Sequence[int], attempt: int) -> Integers:
     return np.resize(np.arange(len(trials)), (-(-len(trials) // count), count)).T
 
 
+def _predicted_class(logits: Floats) -> Integers:
+    """All logits of a wide block would take gigabytes where there are many temperatures."""
+    return logits.argmax(axis=1, keepdims=True).astype(np.uint8)
+
+
 class _Bench:
     """A learner with its compiled training and evaluation, which serve one group of trials after another."""
 
@@ -96,11 +101,11 @@ class Trainings:
                 ):
                     curve.append(bench.trainer.run_epoch(batches))
                     bar.update(len(group))
-                inputs, logits = bench.evaluate()
+                inputs, predicted = bench.evaluate(_predicted_class)
                 losses.append(np.stack(curve, axis=1))
                 weights.append(bench.learner.plain_weights())
                 hidden.append(inputs)
-                predictions.append(logits.argmax(axis=-1).astype(np.uint8))
+                predictions.append(predicted[..., 0])
 
         def by_trial(parts: Sequence[Any]) -> Any:
             """The groups' arrays, dealt back into the order of the trials."""
