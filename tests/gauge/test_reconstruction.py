@@ -6,13 +6,11 @@ from hypothesis import strategies as st
 
 import isinglass as ig
 from isinglass.gauge.comparison import compare, nearest_target
-from isinglass.gauge.controls import principal_component
-from isinglass.gauge.couplings import coupling_signs, neighbour_product
 from isinglass.gauge.gauges import draw_gauges
 from isinglass.gauge.reconstruction import bond_field, energy_maps, energy_slopes, site_field
 from isinglass.gauge.training import initial_weights
+from isinglass.ising.couplings import coupling_signs, neighbour_product, principal_component
 from isinglass.ising.lattice import Lattice
-from isinglass.ising.snapshots import split_snapshots
 
 
 def square(size):
@@ -115,9 +113,7 @@ def test_only_bonds_whose_mean_stands_out_of_the_noise_have_a_sign():
     rng = np.random.default_rng(0)
     spins = np.repeat(rng.choice(np.array([-1, 1], np.int8), (600, 16, 16)), 4, axis=0)  # a slow chain
     spins[:, :, 1], spins[:, :, 3] = spins[:, :, 0], -spins[:, :, 2]
-    signs = coupling_signs(
-        split_snapshots(spins, np.repeat([0.1, 0.2], 1200), "square", "a test"), square(16)
-    )
+    signs = coupling_signs(np.split(spins, 2), square(16))
     assert (signs[0, :, 0] == 1).all() and (signs[0, :, 2] == -1).all()
     # Of the other 480 bonds, one or two are expected. Taking the samples for independent would give twenty.
     assert np.count_nonzero(signs) - 32 < 8

@@ -203,3 +203,15 @@ def test_bad_arguments_are_refused_with_their_cause(square):
             ig.gauge_test(network, *square, **options)
     with pytest.raises(ValueError, match="needs a flat lattice"):
         ig.gauge_test("convolutional", *snapshots(3, "cubic", (20, 20, 20)), lattice="cubic")
+
+
+@pytest.mark.parametrize("network", ["dense", "convolutional"])
+def test_a_mattis_model_is_scored_against_its_own_signs(network):
+    pattern, classes = np.random.default_rng(3).choice([-1, 1], (10, 10)), np.linspace(0.1, 0.5, 7)
+    spins = np.concatenate([ig.sample_ising(10, beta, 1500, 8, 100) for beta in classes])
+    test = ig.gauge_test(network, pattern * spins, np.repeat(classes, 1500), trials=4)
+    assert test.perfect_fraction.value >= 0.75  # against the gauge alone, half of every trial would be wrong
+    tested = spins.reshape(7, 1500, 10, 10)[:, -250:].reshape(-1, 10, 10)
+    energy = -(tested * (np.roll(tested, 1, 1) + np.roll(tested, 1, 2))).sum(axis=(1, 2))
+    assert test.gauge.test.energy.tolist() == energy.tolist()
+    np.testing.assert_allclose(np.abs(test.gauge.test.magnetization), np.abs(tested.mean(axis=(1, 2))))

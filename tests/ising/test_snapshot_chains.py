@@ -35,3 +35,8 @@ def test_temperatures_come_in_any_order_and_numbers_and_independent_rows_are_all
 def test_too_few_rows_are_refused():
     with pytest.raises(ValueError, match=r"too few independent samples at β = 0\.3"):
         split_snapshots(np.ones((3, 4, 4), np.int8), np.full(3, 0.3), "square", "mine")
+
+
+def test_a_few_bonds_that_noise_turns_negative_do_not_unmake_a_ferromagnet():
+    spins = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), (400, 64, 64))
+    assert split_snapshots(spins, np.repeat([0.0, 0.001], 200), "square", "a test")[0].signs is None

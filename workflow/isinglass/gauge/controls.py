@@ -2,28 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pandas as pd
-from scipy.sparse.linalg import LinearOperator, eigsh
 
 from isinglass.gauge.comparison import compare
-from isinglass.gauge.couplings import neighbour_product
 from isinglass.gauge.gauges import deal, describe_test_set, draw_gauges
-from isinglass.gauge.results import Floats
-from isinglass.ising.lattice import Spins
+from isinglass.ising.couplings import neighbour_product, principal_component
 from isinglass.ising.results import IsingSamples
 from isinglass.seeds import generator
 
 PRINCIPAL_COMPONENT, NEIGHBOUR_PRODUCT = "principal component", "neighbour product"
-
-
-def principal_component(gauged: Spins, rng: np.random.Generator) -> Floats:
-    """The leading eigenvector of ⟨σσ'⟩. The spins' mean is zero by symmetry, so nothing is subtracted."""
-    data = gauged.reshape(len(gauged), -1).astype(np.float32)
-    sites = data.shape[1]
-    moments = LinearOperator((sites, sites), lambda vector: (data @ vector) @ data, dtype=np.float32)
-    _, vectors = eigsh(moments, k=1, v0=rng.standard_normal(sites, np.float32), tol=1e-4, ncv=min(sites, 10))
-    return vectors.reshape(gauged.shape[1:])
 
 
 def _rows(
@@ -41,7 +28,11 @@ def _rows(
         for control, field in fields.items():
             setting = {"control": control, "gauges": gauges, "largest_beta": samples[-1].beta, "trial": trial}
             entries = lattice.sites if control == PRINCIPAL_COMPONENT else lattice.bond_count
-            yield {**setting, "entries": entries, **compare(field, patterns, lattice)._asdict()}
+            yield {
+                **setting,
+                "entries": entries,
+                **compare(field, patterns, lattice, samples[0].signs)._asdict(),
+            }
 
 
 def score_controls(samples: Sequence[IsingSamples], gauges: int, trials: int, seed: int) -> pd.DataFrame:

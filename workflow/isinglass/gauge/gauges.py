@@ -55,4 +55,5 @@ def describe_test_set(samples: Sequence[IsingSamples], test: Examples) -> TestSe
         origin=samples[0].origin,
         autocorrelation_time=np.array([temperature.autocorrelation_time for temperature in samples]),
         has_exact_bound=samples[0].has_exact_solution,
+        signs=samples[0].signs,
     )

@@ -6,9 +6,9 @@ from functools import partial
 import keras
 import numpy as np
 
-from isinglass.gauge.couplings import Diagonals, coupling_signs
 from isinglass.gauge.probe import Probe
 from isinglass.gauge.results import FOUND, Floats, Probes, TrainedBlock
+from isinglass.ising.couplings import Diagonals, coupling_signs
 from isinglass.ising.lattice import Lattice, Spins
 from isinglass.ising.results import IsingSamples
 from isinglass.progress import progress
@@ -27,7 +27,10 @@ class _Reader:
         self, model: keras.Model, samples: Sequence[IsingSamples], pairs: Lattice, seed: int
     ) -> None:
         self._model, self._pairs, self.has_gradient = model, pairs, False
-        self._probe, self._signs = Probe(model, pairs, seed), coupling_signs(samples, pairs)
+        self._probe, self._signs = (
+            Probe(model, pairs, seed),
+            coupling_signs([each.train.spins for each in samples], pairs),
+        )
 
     def maps(self, block: TrainedBlock, position: int) -> tuple[Floats, Spins]:
         self._model.set_weights([values[position] for values in block.weights.values()])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from isinglass.gauge.recipe import DENSE
 from isinglass.ising.lattice import Lattice, Spins
-from isinglass.ising.results import OWN_SAMPLER
+from isinglass.ising.results import OWN_SAMPLER, ModelSigns
 from isinglass.store.fields import Brief, stored
 
 if TYPE_CHECKING:  # training does not wait for them to load
@@ -38,6 +38,7 @@ class TestSet(Brief):
     origin: str = stored("Where the samples came from", default=OWN_SAMPLER)
     autocorrelation_time: Floats | None = stored("As stored with each class's samples", "class", default=None)
     has_exact_bound: bool = stored("Whether the exact solution applies to these samples", default=True)
+    signs: ModelSigns | None = stored("As stored with the samples", default=None)
 
     @property
     def chance(self) -> float:

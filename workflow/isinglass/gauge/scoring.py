@@ -28,7 +28,7 @@ def reconstruct(block: TrainedBlock, position: int) -> Floats:
 def _agreement(block: TrainedBlock, position: int) -> Agreement:
     if block.architecture not in (DENSE, CONVOLUTIONAL):
         return Agreement(np.nan, np.nan, np.nan)
-    return compare(reconstruct(block, position), block.gauges[position], block.geometry)
+    return compare(reconstruct(block, position), block.gauges[position], block.geometry, block.test.signs)
 
 
 def score(blocks: Iterable[TrainedBlock], trials: int | None = None) -> Scores:

@@ -108,11 +108,13 @@ class Lattice:
         products *= np.expand_dims(spins, -self.dimensions - 1)
         return products if self.has_bond.all() else products * self.has_bond
 
-    def energy(self, spins: Spins) -> NDArray[np.int64]:
-        """The ferromagnet's E = −Σ σσ' over the bonds, for each sample of a stack."""
+    def energy(self, spins: Spins, couplings: Spins | None = None) -> NDArray[np.int64]:
+        """E = −Σ Jσσ' over the bonds, for each sample of a stack. Without `couplings`, J = 1."""
         parts = np.array_split(spins, spins.size // _SPINS_AT_ONCE + 1)
         bonds = (-self.dimensions - 1, *self.axes)
-        return np.concatenate([-self.bond_products(part).sum(axis=bonds, dtype=np.int64) for part in parts])
+        products = map(self.bond_products, parts)
+        terms = products if couplings is None else (couplings * part for part in products)
+        return np.concatenate([-part.sum(axis=bonds, dtype=np.int64) for part in terms])
 
     def magnetization(self, spins: Spins) -> NDArray[np.float64]:
         """Per site."""

@@ -23,12 +23,24 @@ class Snapshots(Brief):
     """Snapshots from one Markov chain."""
 
     spins: Spins = stored("Spins, ±1", "sample", "row", "column")
-    energy: NDArray[np.int64] = stored("Total energy of the ferromagnet", "sample")
+    energy: NDArray[np.int64] = stored("Total energy", "sample")
     magnetization: NDArray[np.float64] = stored("Magnetisation per site", "sample")
 
 
-def measured(spins: Spins, lattice: Lattice) -> Snapshots:
-    return Snapshots(spins, lattice.energy(spins), lattice.magnetization(spins))
+@dataclass(frozen=True, repr=False)
+class ModelSigns(Brief):
+    """What a model that is no ferromagnet has in place of +1, as its training samples show it."""
+
+    sites: Spins = stored("The pattern in which it orders", "row", "column")
+    bonds: Spins = stored(
+        "The signs of its couplings; 0 where there is no bond", "direction", "row", "column"
+    )
+
+
+def measured(spins: Spins, lattice: Lattice, signs: ModelSigns | None = None) -> Snapshots:
+    if signs is None:
+        return Snapshots(spins, lattice.energy(spins), lattice.magnetization(spins))
+    return Snapshots(spins, lattice.energy(spins, signs.bonds), lattice.magnetization(spins * signs.sites))
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +55,9 @@ class IsingSamples(Brief):
     test: Snapshots = stored("The independent test chain")
     lattice: str = stored("square, triangular, honeycomb or cubic", default="square")
     origin: str = stored("Where the samples came from", default=OWN_SAMPLER)
+    signs: ModelSigns | None = stored(
+        "Behind energy and magnetisation; absent for a ferromagnet", default=None
+    )
 
     @property
     def size(self) -> int:

@@ -7,6 +7,7 @@ HOMES = {
     "Estimate": "estimates",
     "Snapshots": "ising.results",
     "IsingSamples": "ising.results",
+    "ModelSigns": "ising.results",
     "ImageSet": "data.images",
     "TestSet": "gauge.results",
     "TrainedBlock": "gauge.results",

@@ -15,7 +15,7 @@ _BONDS = ["horizontal bonds", "vertical bonds", "diagonal bonds"]
 def beside_reconstruction(block: TrainedBlock) -> Plot:
     position = typical_trial(block)
     field, gauges = reconstruct(block, position), block.gauges[position]
-    signs, target = nearest_target(field, gauges, lattice := block.geometry)
+    signs, target = nearest_target(field, gauges, lattice := block.geometry, block.test.signs)
     on_sites, bonds = field.ndim == lattice.dimensions, _BONDS[: len(lattice.steps)]
     symbol, parts = (r"\Gamma", ["sites"]) if on_sites else (r"\Theta", bonds)
     name = "".join(f"{'+' if sign > 0 else '-'}{symbol}_{index}" for index, sign in enumerate(signs, start=1))
@@ -31,7 +31,12 @@ def beside_reconstruction(block: TrainedBlock) -> Plot:
         bar = figure.colorbar(show_map(left, found, full_scale(found), title), ax=left, shrink=0.9)
         bar.ax.ticklabel_format(scilimits=(-2, 2), useMathText=True)
         bar.ax.yaxis.set_offset_position("left")
-        image = show_map(right, true, SPIN_SCALE * len(gauges), f"${name.lstrip('+')}$")
+        image = show_map(
+            right,
+            true,
+            SPIN_SCALE * len(gauges),
+            f"${name.lstrip('+')}$" + ", times the model's signs" * bool(block.test.signs),
+        )
         figure.colorbar(image, ax=right, ticks=range(-len(gauges), len(gauges) + 1, 2), shrink=0.9)
         left.set_ylabel(part.capitalize())
     head_typical(figure, block, maps=True)

@@ -46,7 +46,9 @@ def against_magnetization(block: TrainedBlock) -> Plot:
     label = "Magnetisation $m$" if block.is_ferromagnet else r"Generalised magnetisation $m^\mathrm{R}$"
     # A gauge's sign is a convention, and so is that of its magnetisation. Take the one that the network chose.
     position = typical_trial(block)
-    signs, _ = nearest_target(reconstruct(block, position), block.gauges[position], block.geometry)
+    signs, _ = nearest_target(
+        reconstruct(block, position), block.gauges[position], block.geometry, block.test.signs
+    )
     aligned = signs[0] * signs[block.test.gauge_index] * block.test.magnetization
     return _scatter(block, aligned, "magnetization", label, "a")
 
