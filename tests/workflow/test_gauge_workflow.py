@@ -1,5 +1,6 @@
 """What runs, and what does not, as a study changes."""
 
+import re
 import shutil
 
 import h5py
@@ -132,3 +133,20 @@ def test_few_trials_do_not_pay_for_a_wide_block(study):
     assert ig.load(study.folder / "results/gauge/fnn/gauges1/block0.h5").trial.tolist() == list(range(20))
     # The 100 trials of the limits need four more such blocks, five under two gauges, and one for each other point.
     assert study.planned("figures/gauge_limits.pdf")["train_block"] == 4 + 5 + 2
+
+
+def test_naming_a_network_in_an_overlay_does_not_reorder_the_figures(study):
+    def networks_in_order():
+        plan = study.run("figures/gauge_test.pdf", "--dry-run").stdout.partition("rule draw_gauge_test")[2]
+        return re.findall(r"gauge/(\w+)/layers", plan)[:2]
+
+    study.config["gauge"]["networks"]["fnn"] = study.config["gauge"]["networks"].pop("fnn")
+    study.configure()
+    assert networks_in_order() == ["fnn", "cnn"]
+
+
+def test_a_misspelt_function_is_refused_before_any_job(study):
+    (study.folder / "mine.py").write_text("def build(size, classes): ...")
+    study.configure(gauge={"networks": {"mine": {"architecture": "mine.py:biuld"}}})
+    refusal = study.run("figures/gauge_test.pdf", "--dry-run", check=False).stdout
+    assert "gauge.networks.mine.architecture: mine.py defines no function named biuld" in refusal

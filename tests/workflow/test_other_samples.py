@@ -42,13 +42,12 @@ def test_a_users_file_becomes_samples_that_say_where_they_came_from(study):
     assert table.test_samples.to_dict() == {0.4: 20, 0.5: 10}
     assert table.autocorrelation_time.tolist() == pytest.approx([0.5, 0.5], abs=0.5)
 
-    study.run("figures/fig1.pdf")
+    study.run("figures/fig12.pdf")
     (study.folder / "results/ising/beta0.5.h5").unlink()
-    assert study.planned("figures/samples.pdf") == {"import_snapshots": 1}
-    assert study.planned("figures/fig1.pdf", "figures/samples.pdf", "figures/fig12.pdf") == {
+    assert study.planned("figures/samples.pdf") == {}
+    assert study.configure(style="ggplot").planned("figures/samples.pdf", "figures/fig12.pdf") == {
         "import_snapshots": 1,
-        "train_block": 1,
-        "score_trials": 1,
+        "draw_samples": 1,
         "draw_fig12": 1,
     }
 

@@ -4,6 +4,7 @@ import shlex
 from functools import partial
 
 from pydantic import ValidationError
+from snakemake.common.configfile import load_configfile
 from snakemake.utils import update_config
 
 from isinglass.schema import explain
@@ -13,9 +14,12 @@ from isinglass.study.plan import Plan
 from isinglass.study.scheduling import Jobs, Scheduler, refuse
 from isinglass.study.slurm import notice_forgotten_jobs
 
-update_config(config, with_nulls(workflow.config_settings.config))
+# Snakemake puts an overlay's keys first, which would reorder a figure's panels.
+settings = load_configfile(Path(workflow.basedir, "config.yaml"))
+update_config(settings, config)
+update_config(settings, with_nulls(workflow.config_settings.config))
 try:
-    study = Study.model_validate(config)
+    study = Study.model_validate(settings)
 except ValidationError as error:
     refuse(*explain(error))
 

@@ -83,7 +83,10 @@ class Jobs:
 
     def _task(self, wildcards: Any) -> Task:
         try:
-            return self._task_of(*wildcards)
+            task = self._task_of(*wildcards)
+            if not task.is_current:
+                task.needs()  # reads a user's data file, and so refuses a bad one before any job
+            return task
         except ConfigError as error:
             refuse(str(error))
 

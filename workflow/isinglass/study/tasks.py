@@ -83,6 +83,7 @@ class Task:
     inputs: dict[str, Any] = field(default_factory=dict)  # tasks, in nested lists and dicts
     sources: Mapping[str, Path] = field(default_factory=dict)  # the user's own files
     hints: Mapping[str, Any] = field(default_factory=dict)  # for the job; they cannot change its result
+    whole: "Task | None" = None  # of which this is one file
 
     @property
     def path(self) -> Path:
@@ -103,6 +104,8 @@ class Task:
 
     @cached_property
     def is_current(self) -> bool:
+        if self.whole:  # or a current file would tie what is made from it to a job that has to run
+            return self.whole.is_current
         try:
             return self.files.stored_digest() == self.identity.digest
         except (OSError, ValueError):

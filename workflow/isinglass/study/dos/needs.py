@@ -10,7 +10,7 @@ from isinglass.dos.sweeps.pooled import Images, UserFile
 from isinglass.dos.sweeps.specs import CurveSpec
 from isinglass.papers.dos.catalogue import with_exact_twins
 from isinglass.study.dos.settings import DosSettings
-from isinglass.study.tasks import Needs
+from isinglass.study.tasks import ConfigError, Needs
 
 
 def curves(specs: Sequence[CurveSpec], settings: DosSettings) -> Needs:
@@ -65,13 +65,13 @@ def _shape_of_file(spec: UserFile) -> Shape:
 
 @cache
 def _read_shape(file: Path, **options: object) -> Shape:
-    """Only the reader knows how many values a file holds. If it refuses, the job will say why."""
+    """Only the reader knows how many values a file holds."""
     from isinglass.data.user import read_dataset  # pandas would slow down every other plan
 
     try:
         return Shape(*read_dataset(file, **options).inputs.shape)  # type: ignore[arg-type]
-    except (OSError, ValueError):
-        return Shape(1, 1)
+    except (OSError, ValueError) as error:
+        raise ConfigError(f"dos: {error}") from None
 
 
 def _most_seconds(spec: CurveSpec, settings: DosSettings) -> float:

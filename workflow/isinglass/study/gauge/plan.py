@@ -1,5 +1,6 @@
 """The gauge study's tasks and figures. An experiment's files lie in gauge/NETWORK/EXPERIMENT."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -173,6 +174,12 @@ class GaugePlan:
             return {}
         for path in (source.expanduser(), self._layout.workflow_root / source):
             if path.is_file():
+                # A job that found this out would already have removed the trials that it was to replace.
+                function = self._networks[network].function
+                if not re.search(rb"\b%b\b|import \*" % function.encode(), path.read_bytes()):
+                    raise ConfigError(
+                        f"gauge.networks.{network}.architecture: {source} defines no function named {function}"
+                    )
                 return {"sources": users_code(path), "hints": {"file": str(path)}}
         raise ConfigError(f"gauge.networks.{network}.architecture: there is no file {source}")
 

@@ -38,7 +38,8 @@ class IsingPlan:
     def samples(self, beta: str) -> Task:
         settings, name = self.settings, _file_at(beta)
         if settings.snapshots:
-            return replace(self.imported(), name=name, files=Files((self._layout.results / name,)))
+            whole = self.imported()
+            return replace(whole, name=name, files=Files((self._layout.results / name,)), whole=whole)
         parameters = {"seed": self._seed, **settings.plain(), "beta": float(beta)}
         del parameters["betas"]
         return self._layout.task(
