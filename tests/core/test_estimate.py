@@ -25,3 +25,7 @@ def test_an_estimate_prints_with_its_error_in_the_last_digit(value, error, text)
 def test_an_array_of_estimates_is_indexed_and_printed_entry_by_entry():
     estimates = ig.Estimate(np.array([0.5, 0.25]), np.array([0.1, 0.02]))
     assert str(estimates) == "[0.5(1), 0.25(2)]" and tuple(estimates[1]) == (0.25, 0.02)
+
+
+def test_a_format_applies_to_the_value_and_its_error():
+    assert f"{ig.Estimate(0.9771, 0.012):.2f} {ig.Estimate(0.9771, 0.012)}" == "0.98 ± 0.01 0.98(1)"

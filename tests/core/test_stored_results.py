@@ -1,5 +1,8 @@
 """What `ig.load` returns from a workflow's files is at home in a notebook."""
 
+import json
+from dataclasses import replace
+
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
@@ -8,6 +11,7 @@ from matplotlib.figure import Figure
 from studies import FORMAT_1
 
 import isinglass as ig
+from isinglass.dos.sweeps.family import Family
 
 SAMPLES = next(FORMAT_1.glob("ising/*.h5"))
 BLOCK, SCORES = (FORMAT_1 / "gauge/fnn/gauges1" / name for name in ("block1.h5", "scores4.h5"))
@@ -47,16 +51,15 @@ def test_a_block_shows_each_trials_losses_and_their_mean():
     np.testing.assert_allclose(mean, table.groupby("epoch").loss.mean(), rtol=1e-6)
 
 
-def test_a_familys_legend_runs_in_the_order_of_its_numbers():
-    family = ig.load(FAMILY)
-    curves = dict.fromkeys(["P=80,ones=15", "P=80,ones=3", "P=80,ones=9"], next(iter(family.curves.values())))
-    assert drawn(type(family)(curves)).get_legend_handles_labels()[1] == ["ones=3", "ones=9", "ones=15"]
+def test_a_familys_legend_has_its_keys_in_order_and_draws_together():
+    curve = next(iter(ig.load(FAMILY).curves.values()))
+    recipes = [curve.parameters | {"ones": ones, "draw": draw} for ones in (15, 3, 9) for draw in (0, 1)]
+    family = Family({str(i): replace(curve, recipe=json.dumps(keys)) for i, keys in enumerate(recipes)})
+    assert drawn(family).get_legend_handles_labels()[1] == ["$P_1$ = 3", "$P_1$ = 9", "$P_1$ = 15"]
 
 
-def test_a_family_tells_its_curves_apart():
+def test_a_familys_table_tells_its_curves_apart():
     family = ig.load(FAMILY)
-    labels = drawn(family).get_legend_handles_labels()[1]
-    assert len(set(labels)) == len(family.curves)
     for name, rows in family.to_frame().groupby("curve"):
         assert rows.ln_g.tolist() == family.curves[name].dos.ln_g.tolist()
         assert set(rows.patterns) == {len(family.curves[name].labels)}

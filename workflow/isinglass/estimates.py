@@ -30,6 +30,9 @@ class Estimate(Generic[Value]):
     def __getitem__(self, index: int | slice | np.ndarray) -> Estimate:
         return Estimate(np.asarray(self.value)[index], np.asarray(self.error)[index])
 
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec}} ± {self.error:{spec}}" if spec else repr(self)
+
     def __repr__(self) -> str:
         if np.ndim(self.value) == 0:
             return _concise(float(self.value), float(self.error))

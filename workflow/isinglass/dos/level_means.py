@@ -57,6 +57,7 @@ class Groups:
             left_out = (above[self._level_of] - above_parts) / (below[self._level_of] - below_parts)
             spread = left_out - (self._by_level(left_out) / self._counts)[self._level_of]
             error = widened_error(self._by_level(spread**2) / self._counts, self._counts)
+            error[error < 1e-12] = 0  # only rounding, of values that are at most 1
             error[self._counts < 3] = np.inf
             if self._sizes is not None:
                 unsampled = 1 - self._counts / self._sizes

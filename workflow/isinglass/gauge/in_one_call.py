@@ -32,10 +32,16 @@ def gauge_test(
 ) -> GaugeTest:
     """Train a network to tell temperatures apart, with and without a random gauge, and see if it found it.
 
-    `network` is "dense", "convolutional", or a function `build(size, classes)` that returns a new Keras
-    model. `spins` are snapshots of ±1 or 0/1, and `betas` has the inverse temperature of each. The last
-    sixth of each temperature's rows is for testing. Further keywords are those of a network in the config,
-    such as `epochs`, `learning_rate` or `l2`.
+    Args:
+        network: "dense", "convolutional", or a function `build(size, classes)` that returns a new Keras model.
+        spins: Snapshots of ±1 or 0/1. The last sixth of each temperature's rows is for testing.
+        betas: The inverse temperature of each snapshot.
+        trials: Trainings without a gauge, and as many with a new one each.
+        seed: Fixes the gauges, the initial weights and the batches.
+        lattice: "square", "triangular", "honeycomb" or "cubic".
+        recipe: The keys of a network in the config: `epochs`, `batch_size`, `learning_rate`, `beta_2`,
+            `cosine_decay`, `l2_ramp`, `block_size`, `hidden_units` and `filters`; and, as dicts by layer such
+            as {"hidden": 0.1}, `l2`, `layer_rates` and `warmup`.
     """
     name, architecture = _names(network)
     written = NetworkSettings.checked(architecture=architecture, trials=trials, **recipe)

@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 
 def load_trials(path: PathLike) -> pd.DataFrame:
     """One row for each trial of an experiment's scores file, or of a single block."""
+    if Path(path).is_dir():
+        files = ", ".join(sorted(file.name for file in Path(path).glob("scores*.h5")))
+        raise ValueError(
+            f"{path} is a folder; name one of its blocks, or of its scores ({files or 'none yet'})"
+        )
     result = load(path)
     if isinstance(result, TrainedBlock):
         return score([result]).to_frame().assign(block=load_identity(path).parameters["block"])
@@ -45,6 +50,8 @@ def load_model(experiment: PathLike, trial: int, build: Builder | None = None) -
     from isinglass.gauge.networks import build_network  # TensorFlow is slow to import, and tables do without
 
     folder = Path(experiment).parent if Path(experiment).is_file() else Path(experiment)
+    if not (folder / "block0.h5").is_file():
+        raise ValueError(f"{folder} has no block0.h5; ask Snakemake for that file")
     first = load_identity(folder / "block0.h5")
     recipe = Recipe(**first.parameters["recipe"])
     path = folder / f"block{trial // recipe.block_size}.h5"

@@ -1,7 +1,7 @@
 """How a network is built and trained."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
@@ -19,8 +19,16 @@ BlockSize = Annotated[Count, Field(le=2_000)]
 Rate = Annotated[Real, Field(gt=0)]
 Strength = Annotated[Real, Field(ge=0)]
 Share = Annotated[Real, Field(ge=0, le=1)]
+
+
+def _by_layer(entries: Any) -> Any:
+    if isinstance(entries, int | float | str):
+        raise ValueError(f"expected a value for each layer, such as {{'hidden': {entries}}}")
+    return switched_on(entries)
+
+
 # Sorted, so that the order in which they are written is no part of a result's identity.
-BY_LAYER = BeforeValidator(switched_on), AfterValidator(lambda entries: dict(sorted(entries.items())))
+BY_LAYER = BeforeValidator(_by_layer), AfterValidator(lambda entries: dict(sorted(entries.items())))
 
 
 def layer_of(weight: str) -> str:

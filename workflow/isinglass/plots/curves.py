@@ -10,9 +10,11 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from isinglass.dos.curve import DensityOfStates
+from isinglass.dos.sweeps.family import Family
+from isinglass.dos.sweeps.tables import gather
 from isinglass.estimates import Estimate
 from isinglass.plots.levels import LABELS, UNRESOLVED, draw_levels, mark_unresolved
-from isinglass.plots.style import ink, literal, ordered_colors
+from isinglass.plots.style import axes_or_new, ink, literal, ordered_colors
 
 SYMBOLS = {
     "features": "$N$",
@@ -41,6 +43,7 @@ _WORDS: dict[str, dict[Any, str]] = {
     "centre": {False: "as given", True: "centred"},
     "scale": {False: "unscaled", True: "standardised"},
 }
+_FAINT: dict[str, Any] = {"linewidth": 0.5, "alpha": 0.3}
 _KEYS = ("data", "classes", "clone", *SYMBOLS, "gauge", "shuffle", "centre", "scale", "schedule")
 ENERGY, DENSITY, LOG_DENSITY = "$E/P$", r"$P\,p(E)$", LABELS["ln_p"]
 
@@ -110,7 +113,7 @@ def draw_draws(linear: Axes, log: Axes, curves: pd.DataFrame, color: Any, label:
     first, *others = curves["result"]
     draw_pair(linear, log, first.dos, color, label=label, zorder=3)
     for curve in others:
-        draw_pair(linear, log, curve.dos, color, linewidth=0.5, alpha=0.3)
+        draw_pair(linear, log, curve.dos, color, **_FAINT)
 
 
 def finish_pair(linear: Axes, log: Axes) -> None:
@@ -140,6 +143,19 @@ def draw_row(
         log.legend(
             handles=handles, loc="center left", bbox_to_anchor=(1, 0.5), ncols=columns, labelspacing=0.3
         )
+
+
+def plot_family(family: Family, axes: Axes | None, quantity: str) -> Axes:
+    axes, curves = axes_or_new(axes), gather({"": family}, {"": [("", name) for name in family.curves]})
+    keys = varying(curves)
+    groups = list(grouped(curves.sort_values([*keys, "draw"]), keys))
+    for (label, group), color in zip(groups, ordered_colors(len(groups)), strict=True):
+        first, *others = group["result"]
+        first.plot(axes, quantity, color=color, label=label or common_words(curves), zorder=3)
+        for curve in others:
+            curve.plot(axes, quantity, color=color, **_FAINT)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize="x-small", ncols=1 + len(groups) // 26)
+    return axes
 
 
 def draw_tails(axes: Axes, curves: pd.DataFrame) -> None:

@@ -1,15 +1,13 @@
 """What one density of states knows of its levels, against the energy."""
 
-import re
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from isinglass.dos.curve import DensityOfStates
-from isinglass.dos.sweeps.family import Family
 from isinglass.estimates import Estimate
-from isinglass.plots.style import axes_or_new, literal, ordered_colors
+from isinglass.plots.style import axes_or_new
 
 LABELS = {
     "ln_g": r"$\ln g(E)$",
@@ -28,21 +26,6 @@ def plot_levels(dos: DensityOfStates, axes: Axes | None, quantity: str, **line: 
     axes = axes_or_new(axes)
     draw_levels(axes, dos.energy, known[quantity], dos, **line)
     axes.set(xlabel="energy $E$", ylabel=LABELS[quantity])
-    return axes
-
-
-def _by_numbers(name: str) -> list[str | float]:
-    """As text, ones=9 would come after ones=75."""
-    return [float(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+\.?\d*)", name))]
-
-
-def plot_family(family: Family, axes: Axes | None, quantity: str) -> Axes:
-    axes, names = axes_or_new(axes), sorted(family.curves, key=_by_numbers)
-    shared = set.intersection(*(set(name.split(",")) for name in names))
-    for name, color in zip(names, ordered_colors(len(names)), strict=True):
-        label = ", ".join(key for key in name.split(",") if key not in shared) or name
-        family.curves[name].plot(axes, quantity, color=color, label=literal(label))
-    axes.legend(fontsize="x-small", ncols=1 + len(names) // 16)
     return axes
 
 

@@ -23,7 +23,7 @@ import numpy as np
 
 from isinglass.store.files import PathLike, atomic_write
 from isinglass.store.identity import Identity
-from isinglass.store.kinds import class_of, current_name
+from isinglass.store.kinds import HOMES, class_of, current_name
 from isinglass.store.provenance import provenance
 
 FORMAT_VERSION = 2
@@ -40,6 +40,10 @@ class ResultFileError(ValueError):
 
 def save(path: PathLike, result: Any, parameters: Mapping[str, Any] | None = None) -> None:
     """Write any result as HDF5, for `load` to open again. `parameters` are JSON values to be kept with it."""
+    if type(result).__name__ not in HOMES:
+        raise ValueError(
+            f"save(path, result) takes a result, not a {type(result).__name__}; NumPy saves arrays"
+        )
     write_result(path, result, Identity(parameters or {}))
 
 

@@ -49,12 +49,13 @@ class Identity:
     def changes_to(self, wanted: "Identity") -> list[str]:
         """In words, what tells this identity from the wanted one."""
         old, new = dict(_leaves(self.parameters)), dict(_leaves(wanted.parameters))
+        edited = [name for name, digest in self.sources.items() if wanted.sources.get(name, digest) != digest]
         return [
             *(
                 f"parameter {key} was {_shown(old, key)} and is {_shown(new, key)}"
                 for key in _differing(old, new)
             ),
-            *(f"the contents of {name} changed" for name in _differing(self.sources, wanted.sources)),
+            *(f"the contents of {name} changed" for name in edited),
             *(f"the code of {name} changed" for name in _differing(self.code, wanted.code)),
             *(f"input {name} changed" for name in _differing(self.inputs, wanted.inputs)),
         ]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Curve(Brief):
+class Curve:
     """A density of states with the classification problem that it belongs to."""
 
     recipe: str = stored("The curve's keys from the config, as JSON")
@@ -37,6 +37,10 @@ class Curve(Brief):
     def parameters(self) -> dict[str, Any]:
         return json.loads(self.recipe)
 
+    def __repr__(self) -> str:
+        patterns, features = self.inputs.shape
+        return f"Curve on {self.parameters['data']} data, P = {patterns:,}, N = {features:,}. Its `dos`:\n{self.dos}"
+
     def to_frame(self) -> pd.DataFrame:
         """A row for each level, with the seed and the recipe's single values."""
         single = {
@@ -51,10 +55,15 @@ class Curve(Brief):
 
 
 @dataclass(frozen=True, repr=False)
-class Family(Brief):
+class Family:
     """Densities of states on related data, by name."""
 
     curves: dict[str, Curve] = stored("One group for each curve")
+
+    def __repr__(self) -> str:
+        names = list(self.curves)
+        shown = [*map(repr, names[:4]), *["…"] * (len(names) > 4)]
+        return "\n  ".join([f"Family of {len(names):,} curves, under these names in `curves`:", *shown])
 
     def to_frame(self) -> pd.DataFrame:
         """The curves' tables below one another, with the name of each under `curve`."""
@@ -65,8 +74,8 @@ class Family(Brief):
         )
 
     def plot(self, ax: Axes | None = None, quantity: str = "ln_g") -> Axes:
-        """Every curve, labelled by the keys that tell it from the others."""
-        from isinglass.plots.levels import plot_family
+        """Every curve, labelled by the keys that tell it from the others. Further draws are faint."""
+        from isinglass.plots.curves import plot_family
 
         return plot_family(self, ax, quantity)
 

@@ -26,28 +26,46 @@ from isinglass.plots.style import (
 )
 
 _CLONE_COLORS = {"real": BLACK, "gm": FIRST, "iso": SECOND}
+_MOST_PARTS = 4
 _BAND: dict[str, Any] = {"alpha": 0.25, "linewidth": 0}
 
 
 def own_data(families: Mapping[str, Family], sweeps: SweepKeys) -> Plot:
-    """The data and its clones in one part, or in a part each if something else is swept as well."""
     curves = gather(families, sweeps)
-    swept = panels.varying(curves)
-    parts = list(panels.grouped(curves, ["clone"] if "clone" in swept and len(swept) > 1 else []))
+    parts = _parts(curves)
     heading = [f"{literal(next(iter(sweeps)))}: {panels.common_words(curves)}", *_remarks(curves)]
     figure = new_figure(PAGE, 0.15 + 0.15 * len(heading) + 4.3 * len(parts))
     grid, heats = figure.subplots(2 * len(parts), 2).reshape(-1, 4), []
     for (linear, log, heat, test), (title, part) in zip(grid, parts, strict=True):
         groups = [group for _, group in panels.grouped(part, panels.varying(part))]
-        by_clone = [_CLONE_COLORS[group["clone"].iloc[0]] for group in groups] if swept == ["clone"] else []
+        by_clone = (
+            [_CLONE_COLORS[group["clone"].iloc[0]] for group in groups]
+            if panels.varying(part) == ["clone"]
+            else []
+        )
         colors = by_clone or ordered_colors(len(groups))
         panels.draw_row(linear, log, part, colors, _draw_density)
         linear.set_title(title)
         heats += [_draw_heat(heat, group, color) for group, color in zip(groups, colors, strict=True)]
-        _draw_test_error(test, groups, colors)
+        if any(dos.test_error for dos in _results(part)):
+            _draw_test_error(test, groups, colors)
+        else:
+            test.remove()
+            row = heat.get_subplotspec().rowspan.start
+            heat.set_subplotspec(heat.get_gridspec()[row, :])
     figure.suptitle("\n".join(heading), fontsize="medium")
     letter_panels(figure.axes)
     return Plot(figure, pd.concat([level_table(curves).astype({"energy": "Int64"}), *heats]))
+
+
+def _parts(curves: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """The data beside its clones, for each value of what else is swept. A long sweep gets a part for each clone."""
+    others = panels.varying(curves, "clone")
+    if curves["clone"].nunique() < 2:
+        return [("", curves)]
+    parts = list(panels.grouped(curves, others))
+    is_short = len(parts) <= _MOST_PARTS and "separation" not in others  # which the data does not have
+    return parts if is_short else list(panels.grouped(curves, ["clone"]))
 
 
 def _remarks(curves: pd.DataFrame) -> list[str]:
@@ -132,9 +150,6 @@ def _draw_test_error(axes: Axes, groups: list[pd.DataFrame], colors: Sequence[An
             draw_levels(
                 axes, tested[0].energy / tested[0].energy[-1], errors[0], tested[0], color=color, zorder=3
             )
-    if not axes.lines:
-        axes.remove()
-        return
     axes.axline((0, 0), slope=1, color=GREY, linestyle=":", linewidth=0.8, label="equal errors")
     axes.set(
         xlabel="training error $E/P$", ylabel=LABELS["test_error"], xlim=(-0.02, 1.02), ylim=(-0.02, 1.02)
