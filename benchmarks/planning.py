@@ -1,6 +1,5 @@
 """Dry runs over finished studies. Planning reads only identities, so the results here hold nothing else."""
 
-import copy
 import json
 import os
 import subprocess
@@ -38,13 +37,8 @@ def pretend_to_finish(task: Task) -> None:
 
 
 def dry_run(study: str, overlay: dict) -> None:
-    config: dict = {}
-    for layer in (
-        overlay,
-        yaml.safe_load((ROOT / "config.yaml").read_text()),
-        overlay,
-    ):  # as Snakemake merges
-        update_config(config, copy.deepcopy(layer))
+    config = yaml.safe_load((ROOT / "config.yaml").read_text())
+    update_config(config, overlay)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("overlay.json").write_text(json.dumps(overlay))
         plan = Plan(Study(**config), ROOT)
