@@ -47,7 +47,7 @@ def overview(samples: list[IsingSamples]) -> Plot:
     figure = new_figure(PAGE, 4.4)
     panels = figure.subplots(2, 2, sharex=True).ravel()
     labels = {
-        "energy": "Energy per site $e$, for " + ("the samples' own $J=\\pm1$" if first.signs else "$J=1$"),
+        "energy": "Energy per site $e$, for " + (r"$J=\pm1$" if first.signs else "$J=1$"),
         "specific_heat": "Specific heat per site $c$",
         "magnetization": f"{'Order parameter' if first.signs else 'Magnetisation'} per site $|m|$",
         "autocorrelation_time": f"Autocorrelation time ({'sweeps' if first.origin == OWN_SAMPLER else 'rows'})",
