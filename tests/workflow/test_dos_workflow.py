@@ -82,3 +82,10 @@ def test_the_capacity_and_a_teachers_observables_are_a_key_each(study):
     np.testing.assert_array_equal(np.sign(curve.test_inputs @ curve.teacher), curve.test_labels)
     (row,) = pd.read_csv(study.folder / "results/dos/extra_curves.csv").itertuples()
     assert row.seed == 1 and np.isclose(row.teacher_overlap_lowest, curve.dos.teacher_overlap.value[0])
+
+
+def test_a_misspelt_label_is_refused_before_any_job(study):
+    (study.folder / "mine.csv").write_text("x,y,class\n0.5,-1.5,a\n-0.2,2.5,b\n")
+    study.configure(dos=NOTHING | {"datasets": {"mine": {"file": "mine.csv", "label": "klass"}}})
+    refusal = study.run("figures/dos_mine.pdf", "--dry-run", check=False).stdout
+    assert "dos: mine.csv: no header names a column 'klass'" in refusal and "Traceback" not in refusal
